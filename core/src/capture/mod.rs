@@ -1,0 +1,1 @@
+//! One ordered log of what a program said, and its views.

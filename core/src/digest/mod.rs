@@ -1,0 +1,1 @@
+//! Chooses the lines of a long text that matter most.

@@ -1,0 +1,3 @@
+//! Failures of a capture.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Failures of formatters, catalogues and help.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Failures to run a command.
+
+codes! {}

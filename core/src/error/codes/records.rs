@@ -1,0 +1,3 @@
+//! Failures of records and queries.
+
+codes! {}

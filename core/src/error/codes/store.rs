@@ -1,0 +1,3 @@
+//! Failures of replies and the store.
+
+codes! {}

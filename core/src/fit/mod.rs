@@ -1,0 +1,1 @@
+//! Turns text, records or a capture into a reply of bounded size.

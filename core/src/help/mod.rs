@@ -1,0 +1,1 @@
+//! Machine-readable help for a command line.

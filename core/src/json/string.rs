@@ -1,0 +1,96 @@
+//! Writes and measures JSON strings.
+
+/// Bytes that an escape adds to `byte`. Written without branches, so that loops over it vectorise.
+#[inline]
+fn extra(byte: u8) -> u8 {
+    let short = (byte == b'"') | (byte == b'\\') | (byte.wrapping_sub(8) < 3) | (byte & 0xfe == 12);
+    u8::from(short) + 5 * u8::from((byte < 0x20) & !short)
+}
+
+/// The size of `text` inside a JSON string, without the quotes.
+///
+/// A reply is capped both as text and as JSON. This is the larger of the two, so budgets use it.
+pub fn escaped_len(text: &str) -> usize {
+    // 32 escapes of 5 bytes cannot overflow the byte that sums them.
+    let blocks = text.as_bytes().chunks(32);
+    let added = blocks.map(|block| usize::from(block.iter().map(|&b| extra(b)).sum::<u8>()));
+    text.len() + added.sum::<usize>()
+}
+
+/// The longest start of `text`, in whole characters, whose [`escaped_len`] is at most `budget`.
+pub fn prefix_within(text: &str, budget: usize) -> &str {
+    let mut used = 0;
+    let end = text.bytes().position(|byte| {
+        used += 1 + usize::from(extra(byte));
+        used > budget
+    });
+    &text[..text.floor_char_boundary(end.unwrap_or(text.len()))]
+}
+
+/// Appends `text` as a JSON string.
+#[inline]
+pub fn write_string(out: &mut String, text: &str) {
+    out.reserve(text.len() + 2);
+    out.push('"');
+    write_escaped(out, text);
+    out.push('"');
+}
+
+/// Appends `text` as the inside of a JSON string.
+pub fn write_escaped(out: &mut String, mut text: &str) {
+    while let Some(at) = find_escape(text.as_bytes()) {
+        out.push_str(&text[..at]);
+        match text.as_bytes()[at] {
+            b'"' => out.push_str("\\\""),
+            b'\\' => out.push_str("\\\\"),
+            b'\n' => out.push_str("\\n"),
+            b'\r' => out.push_str("\\r"),
+            b'\t' => out.push_str("\\t"),
+            8 => out.push_str("\\b"),
+            12 => out.push_str("\\f"),
+            control => {
+                out.push_str("\\u00");
+                for digit in [control >> 4, control & 15] {
+                    out.push(char::from(b"0123456789abcdef"[usize::from(digit)]));
+                }
+            }
+        }
+        text = &text[at + 1..];
+    }
+    out.push_str(text);
+}
+
+#[inline]
+fn find_escape(bytes: &[u8]) -> Option<usize> {
+    let special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
+    let blocks = bytes.as_chunks::<16>().0.iter();
+    let plain = blocks.take_while(|block| !block.iter().fold(false, |any, &b| any | special(b)));
+    let start = plain.count() * 16;
+    bytes[start..].iter().position(|&byte| special(byte)).map(|at| start + at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_serde_json() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<char> = ('\0'..='\u{7f}').chain("é語🍋".chars()).collect();
+        for _ in 0..2000 {
+            let text: String =
+                (0..rng.usize(..90)).map(|_| rng.choice(&alphabet).unwrap()).collect();
+            let mut written = String::new();
+            write_string(&mut written, &text);
+            assert_eq!(written, serde_json::to_string(&text).unwrap());
+            assert_eq!(escaped_len(&text), written.len() - 2);
+
+            let budget = rng.usize(..120);
+            let prefix = prefix_within(&text, budget);
+            assert!(escaped_len(prefix) <= budget);
+            if let Some(next) = text[prefix.len()..].chars().next() {
+                assert!(escaped_len(&format!("{prefix}{next}")) > budget);
+            }
+        }
+    }
+}

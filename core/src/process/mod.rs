@@ -1,0 +1,1 @@
+//! Runs a command and fits its output.

@@ -1,0 +1,1 @@
+//! Runs jq on a stored output.

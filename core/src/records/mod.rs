@@ -1,0 +1,1 @@
+//! Splits JSON into records and describes them.

@@ -1,0 +1,1 @@
+//! A folder of outputs, read by id.

@@ -1,0 +1,3 @@
+//! Calls to the operating system, and all of the core's `unsafe` code.
+
+pub mod stream;

@@ -1,0 +1,77 @@
+//! Writes to the host's standard streams without changing them or its signals.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+
+/// One of the two streams that a program prints to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// Descriptor 1.
+    Stdout,
+    /// Descriptor 2.
+    Stderr,
+}
+
+impl Stream {
+    /// This process's descriptor for the stream.
+    pub fn fd(self) -> BorrowedFd<'static> {
+        match self {
+            Self::Stdout => rustix::stdio::stdout(),
+            Self::Stderr => rustix::stdio::stderr(),
+        }
+    }
+
+    /// Whether the stream is a terminal.
+    pub fn is_terminal(self) -> bool {
+        rustix::termios::isatty(self.fd())
+    }
+
+    /// The width of the terminal, if the stream is one that knows its size.
+    pub fn columns(self) -> Option<usize> {
+        let size = rustix::termios::tcgetwinsize(self.fd()).ok()?;
+        (size.ws_col > 0).then_some(size.ws_col.into())
+    }
+
+    /// Writes all of `bytes`. See [`write_all`].
+    pub fn write_all(self, bytes: &[u8]) -> io::Result<()> {
+        write_all(self.fd(), bytes)
+    }
+}
+
+/// Writes all of `bytes`, waiting for a descriptor that someone made non-blocking. A closed pipe is
+/// an error, never a SIGPIPE.
+pub fn write_all(fd: BorrowedFd<'_>, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match write(fd, bytes) {
+            Ok(written) => bytes = &bytes[written..],
+            Err(Errno::AGAIN) => _ = poll(&mut [PollFd::new(&fd, PollFlags::OUT)], None),
+            Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
+}
+
+/// One `write` that cannot raise SIGPIPE, whatever the host's setting for it.
+pub(super) fn write(fd: BorrowedFd<'_>, bytes: &[u8]) -> rustix::io::Result<usize> {
+    // SAFETY: the sets are plain data that outlive each call, and this thread's mask is restored.
+    unsafe {
+        let [mut pipe, mut before, mut pending] = [std::mem::zeroed::<libc::sigset_t>(); 3];
+        libc::sigemptyset(&mut pipe);
+        libc::sigaddset(&mut pipe, libc::SIGPIPE);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &pipe, &mut before);
+        let result = rustix::io::write(fd, bytes);
+        // A reader that leaves during a long write raises the signal, yet the write is only short.
+        if result != Ok(bytes.len()) && libc::sigismember(&before, libc::SIGPIPE) == 0 {
+            libc::sigpending(&mut pending);
+            if libc::sigismember(&pending, libc::SIGPIPE) == 1 {
+                libc::sigwait(&pipe, &mut 0);
+            }
+        }
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, std::ptr::null_mut());
+        result
+    }
+}
