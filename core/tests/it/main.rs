@@ -1,0 +1,1 @@
+//! Tests of the core through its public interface, one module a part.
