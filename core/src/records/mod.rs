@@ -1,1 +1,5 @@
-//! Splits JSON into records and describes them.
+//! Records: splits JSON text into them, and describes them in one pass.
+
+mod splitter;
+
+pub use splitter::{Layout, RecordSink, Splitter};
