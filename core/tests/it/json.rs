@@ -75,7 +75,8 @@ fn errors_say_where() {
 
 #[test]
 fn lone_surrogates_become_replacement_characters() {
-    let (given, mended) = (r#""\ud83c\udf4b\\ud83c\ud83c!\udf4b""#, r#""\ud83c\udf4b\\ud83c\ufffd!\ufffd""#);
+    let (given, mended) =
+        (r#""\ud83c\udf4b\\ud83c\ud83c!\udf4b""#, r#""\ud83c\udf4b\\ud83c\ufffd!\ufffd""#);
     assert_eq!(json::compact(given).unwrap(), mended);
     assert_eq!(json::pretty(given).unwrap(), mended);
     assert_eq!(split(given.as_bytes(), 1).unwrap(), [mended]);
@@ -85,7 +86,8 @@ fn lone_surrogates_become_replacement_characters() {
 
 #[test]
 fn only_unsafe_integers_are_quoted() {
-    let quoted = json::quote_unsafe_integers("[9007199254740991,-9007199254740992,0.12345678901234567]");
+    let quoted =
+        json::quote_unsafe_integers("[9007199254740991,-9007199254740992,0.12345678901234567]");
     assert_eq!(quoted.unwrap(), r#"[9007199254740991,"-9007199254740992",0.12345678901234567]"#);
 }
 
@@ -125,7 +127,11 @@ fn a_bad_line_is_an_error_with_its_number() {
         let input = [b"{}\r\n\r\n", bad, b"\r\n{}\r\n{}"].concat();
         for chunk in [1, 100] {
             let error = split(&input, chunk).unwrap_err();
-            assert_eq!((&*error.code, &error.context["line"]), ("INVALID_JSON", &json!(3)), "{error}");
+            assert_eq!(
+                (&*error.code, &error.context["line"]),
+                ("INVALID_JSON", &json!(3)),
+                "{error}"
+            );
         }
     }
 }

@@ -1,1 +1,2 @@
 //! Tests of the core through its public interface, one module a part.
+mod json;
