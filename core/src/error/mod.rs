@@ -1,6 +1,8 @@
 //! Structured errors: a code that a program can match, and words that tell a reader what to do.
 
+mod catalogue;
 pub mod codes;
+mod host;
 mod template;
 
 use std::fmt;
@@ -10,6 +12,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+pub use catalogue::Catalogue;
+pub(crate) use host::without_position;
 pub use template::{Template, shell_quote};
 
 /// The result of a fallible call.
