@@ -1,1 +1,15 @@
-//! Runs a command and fits its output.
+//! Running commands. A [`Process`] supervises a child and hands over its bytes.
+
+mod cancel;
+mod command;
+mod supervise;
+
+pub use crate::sys::child::{Exit, signal_name};
+pub use cancel::Cancel;
+pub use command::{Command, Input};
+pub use supervise::{Ending, Event, Process, Stop};
+
+#[cold]
+fn failed(error: std::io::Error) -> crate::Error {
+    crate::error::codes::run_failed(error.to_string())
+}

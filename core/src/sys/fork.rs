@@ -1,0 +1,84 @@
+//! What a copy of the host, made by `fork` without `exec`, must not keep.
+//!
+//! Such a copy has the host's memory and descriptors, but none of its threads or children.
+
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd, RawFd};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// How many forks lie between the first process and this one.
+static GENERATION: AtomicU64 = AtomicU64::new(0);
+
+/// One bit for each descriptor that a fork closes. A lock could be held at the moment of the fork.
+static PRIVATE: [AtomicU64; 1024] = [const { AtomicU64::new(0) }; 1024];
+
+extern "C" fn after_fork() {
+    GENERATION.fetch_add(1, Relaxed);
+    for (first, word) in (0..).step_by(64).zip(&PRIVATE) {
+        while let bits @ 1.. = word.load(Relaxed) {
+            word.store(bits & (bits - 1), Relaxed);
+            // SAFETY: a `PrivateFd` owns the descriptor, and will not close it in this process.
+            unsafe { libc::close(first + bits.trailing_zeros() as RawFd) };
+        }
+    }
+}
+
+/// The process in which something was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin(u64);
+
+impl Origin {
+    /// This process.
+    pub fn here() -> Self {
+        static WATCH: Once = Once::new();
+        // SAFETY: the handler uses only atomics and `close`, which are allowed after a fork.
+        WATCH.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(after_fork)) });
+        Self(GENERATION.load(Relaxed))
+    }
+
+    /// False in a forked copy of the process.
+    pub fn is_here(self) -> bool {
+        self.0 == GENERATION.load(Relaxed)
+    }
+}
+
+/// A descriptor that is closed in a forked copy of the host, which would else keep a pipe open.
+/// Whoever holds one checks its own [`Origin`] before using it.
+#[derive(Debug)]
+pub struct PrivateFd {
+    fd: RawFd,
+    origin: Origin,
+}
+
+impl PrivateFd {
+    /// Takes over `fd`. It moves above 2 if the host has closed a standard stream, so that it is
+    /// never taken for one.
+    pub fn new(fd: OwnedFd) -> rustix::io::Result<Self> {
+        let origin = Origin::here();
+        let low = std::os::fd::AsRawFd::as_raw_fd(&fd) <= 2;
+        let fd = if low { rustix::io::fcntl_dupfd_cloexec(fd, 3)? } else { fd }.into_raw_fd();
+        if let Some(word) = PRIVATE.get(fd as usize / 64) {
+            word.fetch_or(1 << (fd % 64), Relaxed);
+        }
+        Ok(Self { fd, origin })
+    }
+}
+
+impl AsFd for PrivateFd {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        // SAFETY: in the process of origin the descriptor is open until `self` is dropped.
+        unsafe { BorrowedFd::borrow_raw(self.fd) }
+    }
+}
+
+impl Drop for PrivateFd {
+    fn drop(&mut self) {
+        if self.origin.is_here() {
+            if let Some(word) = PRIVATE.get(self.fd as usize / 64) {
+                word.fetch_and(!(1 << (self.fd % 64)), Relaxed);
+            }
+            // SAFETY: `self` owns the descriptor.
+            unsafe { libc::close(self.fd) };
+        }
+    }
+}
