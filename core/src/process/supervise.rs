@@ -99,7 +99,8 @@ impl Process {
     pub fn start(command: Command) -> Result<Self> {
         let out = if command.pty { Reader::terminal(COLUMNS, ROWS) } else { Reader::pipe() };
         let (stdout, far_out) = out.map_err(failed)?;
-        let (stderr, far_err) = (!command.pty).then(Reader::pipe).transpose().map_err(failed)?.unzip();
+        let (stderr, far_err) =
+            (!command.pty).then(Reader::pipe).transpose().map_err(failed)?.unzip();
         let feed = matches!(command.input, Input::Bytes(_)).then(Writer::pipe);
         let (stdin, far_in) = feed.transpose().map_err(failed)?.unzip();
         let host_in = (command.input == Input::Inherit).then(io::stdin);

@@ -1,3 +1,6 @@
 //! Calls to the operating system, and all of the core's `unsafe` code.
 
+pub mod child;
+pub mod fork;
+pub mod pipe;
 pub mod stream;

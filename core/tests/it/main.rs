@@ -1,2 +1,3 @@
 //! Tests of the core through its public interface, one module a part.
 mod json;
+mod process;

@@ -151,7 +151,8 @@ fn a_cancel_gives_time_to_tidy_up_and_then_kills() {
     {
         let cancel = Cancel::new().unwrap();
         let command = sh(&format!("trap '{trap}' TERM; echo ready; while :; do sleep 0.05; done"));
-        let mut process = Process::start(Command { cancel: Some(cancel.clone()), ..command }).unwrap();
+        let mut process =
+            Process::start(Command { cancel: Some(cancel.clone()), ..command }).unwrap();
         first_output(&mut process);
         std::thread::spawn(move || cancel.cancel());
         let (stdout, _, ending) = collect(process);
