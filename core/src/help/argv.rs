@@ -72,7 +72,8 @@ impl Property<'_> {
     }
 
     fn items<'v>(&self, value: &'v RawValue) -> Result<Vec<&'v RawValue>> {
-        let items: Vec<_> = serde_json::from_str(value.get()).map_err(|_| self.must_be("a list"))?;
+        let items: Vec<_> =
+            serde_json::from_str(value.get()).map_err(|_| self.must_be("a list"))?;
         if items.is_empty() && self.parameter.required {
             return Err(self.must_be("a list of at least one value"));
         }

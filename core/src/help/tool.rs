@@ -87,7 +87,9 @@ impl<'a> Tool<'a> {
 
 fn schema(parameter: &Parameter) -> Value {
     let mut schema = match parameter.kind {
-        Type::Count => json!({ "type": "integer", "minimum": 0, "maximum": super::argv::MAX_COUNT }),
+        Type::Count => {
+            json!({ "type": "integer", "minimum": 0, "maximum": super::argv::MAX_COUNT })
+        }
         kind => json!({ "type": kind }),
     };
     if let Some(choices) = parameter.choices.iter().map(|text| typed(parameter, text)).collect()
