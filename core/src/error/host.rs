@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Error, Fields, Result, codes};
+use crate::json::{self, Event, Scanner, Writer};
 
 const MAX_CODE_LEN: usize = 50;
 
@@ -30,7 +31,8 @@ impl Error {
 
     /// Reads and checks an error's JSON form. `Ok` holds that error; `Err` says what is wrong with it.
     pub fn from_json(json: &str) -> Result<Self> {
-        let given: Given = serde_json::from_str(json)
+        let json = json::compact(json)?;
+        let given: Given = serde_json::from_str(&json)
             .map_err(|error| codes::malformed_error(without_position(&error)))?;
         Self::new(Fields {
             code: given.code,
@@ -69,12 +71,27 @@ pub(super) fn check_code(code: &str) -> Result<()> {
     if valid { Ok(()) } else { Err(codes::invalid_error_code(code, MAX_CODE_LEN)) }
 }
 
+/// Reads a context. An integer beyond 64 bits is kept as a string, since a [`Value`] would round it.
 pub(super) fn read_context(json: &str) -> Result<Map<String, Value>> {
-    match json {
-        "" | "null" => Ok(Map::new()),
-        _ => serde_json::from_str(json)
-            .map_err(|_| codes::invalid_argument("context", "an object of named values")),
+    if matches!(json, "" | "null") {
+        return Ok(Map::new());
     }
+    let (mut scanner, mut writer, mut exact) =
+        (Scanner::new(json), Writer::new(false), String::new());
+    while let Some(event) = scanner.next_event()? {
+        match event {
+            Event::Number(digits)
+                if !digits.contains(['.', 'e', 'E'])
+                    && digits.parse::<i64>().is_err()
+                    && digits.parse::<u64>().is_err() =>
+            {
+                writer.write_raw(&mut exact, &format!("\"{digits}\""));
+            }
+            _ => writer.write(&mut exact, event),
+        }
+    }
+    serde_json::from_str(&exact)
+        .map_err(|_| codes::invalid_argument("context", "an object of named values"))
 }
 
 /// What serde says, without a position in text that the caller never saw.

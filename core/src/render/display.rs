@@ -6,7 +6,8 @@ use std::fmt::Write;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-const RESET: &str = "\x1b[0m";
+/// Ends all styling.
+pub(super) const RESET: &str = "\x1b[0m";
 
 /// Whether `text` is printable ASCII, so that it is harmless and as wide as it is long.
 #[inline]

@@ -26,10 +26,6 @@ codes! {
         message: "A table of {rows} rows and {columns} columns would be almost all empty space",
         guidance: "Choose fewer columns with the option 'columns', or use json, jsonl or yaml",
     }
-    "UNKNOWN_COLUMN" unknown_column(column, nearest) {
-        message: "No row has the column '{column}'",
-        guidance: "The nearest column is '{nearest}'",
-    }
     "INVALID_ERROR" invalid_error_code(code, limit) {
         message: "'{code}' is not a valid error code",
         guidance: "Use upper snake case, such as SERVER_NOT_FOUND, and at most {limit} characters",

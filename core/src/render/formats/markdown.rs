@@ -3,7 +3,55 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::{Formatter, NO_RESULTS};
+use crate::error::{Error, Result};
+use crate::render::FormatOptions;
 use crate::render::display::{is_control, one_line};
+use crate::render::rows::{self, Rows};
+
+pub(super) struct Markdown;
+
+impl Formatter for Markdown {
+    fn value(&self, json: &str, options: &FormatOptions) -> Result<String> {
+        match Rows::from_value(json, &options.columns)? {
+            Some(rows) => self.table(&rows, options),
+            None => Ok(escape(&rows::scalars(json).unwrap_or_default()).into_owned() + "\n"),
+        }
+    }
+
+    fn table(&self, rows: &Rows, options: &FormatOptions) -> Result<String> {
+        if rows.is_empty() {
+            return Ok(if options.quiet { "" } else { NO_RESULTS }.into());
+        }
+        let mut out = String::new();
+        push_row(&mut out, rows.headers.iter());
+        push_row(&mut out, rows.headers.iter().map(|_| "---"));
+        rows.iter().for_each(|row| push_row(&mut out, row.map(rows::text)));
+        Ok(out)
+    }
+
+    fn error(&self, error: &Error, options: &FormatOptions) -> Result<String> {
+        let mut out = format!("**Error:** {}\n", escape(error.message.trim()));
+        if options.quiet {
+            return Ok(out);
+        }
+        out += &format!("\n- **Code:** `{}`\n", error.code);
+        for (label, text) in [("Guidance", &error.guidance), ("Request ID", &error.request_id)] {
+            if !text.is_empty() {
+                out += &format!("- **{label}:** {}\n", escape(text.trim()));
+            }
+        }
+        if !error.recovery_command.is_empty() {
+            out.extend(["\n**Try:**\n\n", &fence(&error.recovery_command, "sh")]);
+        }
+        Ok(out)
+    }
+}
+
+fn push_row(out: &mut String, cells: impl Iterator<Item = impl AsRef<str>>) {
+    cells.for_each(|cell| out.extend(["| ", &escape_cell(cell.as_ref()), " "]));
+    *out += "|\n";
+}
 
 /// `text` as the content of a paragraph, a heading or a list item, on one line.
 pub fn escape(text: &str) -> Cow<'_, str> {

@@ -1,33 +1,89 @@
 //! The formats, one file each, and the choice among them.
 
+mod json;
+mod jsonl;
 pub mod markdown;
+mod table;
+pub mod yaml;
 
 use std::str::FromStr;
 
+use super::FormatOptions;
+use super::rows::Rows;
 use crate::error::{Error, Result, codes};
 use crate::option_set;
 
-/// An output format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
+/// What the formats for people say when there are no rows.
+const NO_RESULTS: &str = "No results found\n";
+
+/// Lists the formats. Each is a module of that name, with a [`Formatter`] named like its variant.
+macro_rules! formats {
+    ($($(#[$meta:meta])* $variant:ident in $module:ident,)*) => {
+        /// An output format.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub enum Format {$($(#[$meta])* $variant,)*}
+
+        impl Format {
+            /// Every format.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            /// The name of every format.
+            pub const NAMES: &[&str] = &[$(stringify!($module)),*];
+
+            pub(super) fn formatter(self) -> &'static dyn Formatter {
+                match self {$(Self::$variant => &$module::$variant,)*}
+            }
+        }
+    };
+}
+
+formats! {
     /// Aligned columns.
     #[default]
-    Table,
+    Table in table,
     /// One JSON value.
-    Json,
+    Json in json,
     /// One YAML document.
-    Yaml,
+    Yaml in yaml,
     /// One JSON value a line.
-    Jsonl,
+    Jsonl in jsonl,
     /// A GitHub-flavoured Markdown table.
-    Markdown,
+    Markdown in markdown,
+}
+
+/// What a format does. One that can write any JSON value needs only [`value`](Self::value).
+pub(super) trait Formatter {
+    /// Writes one value, which is yet to be checked.
+    fn value(&self, json: &str, options: &FormatOptions) -> Result<String>;
+
+    /// Writes headers and rows.
+    fn table(&self, rows: &Rows, options: &FormatOptions) -> Result<String> {
+        self.value(&rows.to_objects()?, options)
+    }
+
+    /// Writes an error.
+    fn error(&self, error: &Error, options: &FormatOptions) -> Result<String> {
+        self.value(&error.to_json(), options)
+    }
+
+    /// Whether a long list can be written in parts.
+    fn streams(&self) -> bool {
+        false
+    }
+
+    /// Writes some items of a list, given as a compact list. Only the last part can be empty.
+    fn part(&self, list: &str, part: Part, options: &FormatOptions) -> Result<String> {
+        if list == "[]" && !part.first { Ok(String::new()) } else { self.value(list, options) }
+    }
+}
+
+/// Where some items stand in their list.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub first: bool,
+    pub last: bool,
 }
 
 impl Format {
-    /// The name of every format.
-    pub const NAMES: &[&str] = &["table", "json", "yaml", "jsonl", "markdown"];
-    const ALL: &[Self] = &[Self::Table, Self::Json, Self::Yaml, Self::Jsonl, Self::Markdown];
-
     /// The name that selects this format.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
