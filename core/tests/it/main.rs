@@ -1,4 +1,7 @@
 //! Tests of the core through its public interface, one module a part.
 mod capture;
+mod errors;
+mod help;
 mod json;
 mod process;
+mod render;

@@ -11,7 +11,7 @@ codes! {
         recovery: "unset {variable}",
     }
     "INVALID_TABLE" row_width(row, cells, columns) {
-        message: "Row {row} has {cells} cells, but the table has {columns} columns",
+        message: "Row {row} has the wrong number of cells: {cells} instead of {columns}",
         guidance: "Give each row one cell for each header; rows count from 1",
     }
     "INVALID_TABLE" row_not_a_list(row) {
