@@ -45,8 +45,7 @@ option_set! {
 /// The settings that decide what is shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Display {
-    /// How much is shown.
-    pub verbosity: Verbosity,
+    verbosity: Verbosity,
     pub(super) suppress_console: bool,
     pub(super) json: bool,
     pub(super) no_color: bool,
@@ -79,6 +78,11 @@ impl Display {
         self.suppress_console = options.suppress_console.unwrap_or(self.suppress_console);
         self.json = options.json.unwrap_or(self.json);
         self.no_color = options.no_color.unwrap_or(self.no_color);
+    }
+
+    /// The verbosity's name.
+    pub fn verbosity(&self) -> &'static str {
+        ["quiet", "normal", "verbose", "debug"][self.verbosity as usize]
     }
 
     /// Whether events of `kind` are shown.

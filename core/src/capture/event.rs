@@ -55,6 +55,16 @@ kinds! {
 }
 
 impl Kind {
+    /// The kind of message for a numeric level of Python's `logging`.
+    pub fn of_logging_level(level: i64) -> Self {
+        match level {
+            40.. => Self::Error,
+            30.. => Self::Warning,
+            20.. => Self::Info,
+            _ => Self::Debug,
+        }
+    }
+
     /// The stream that shows this kind.
     pub fn stream(self) -> Stream {
         match self {

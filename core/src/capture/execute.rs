@@ -3,11 +3,8 @@
 use super::views::json::field;
 use super::views::{choose, regroup};
 use super::{CaptureOptions, CommandId, Log, Manager, Payload};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::option_set;
-
-/// The code of a failure that has none of its own.
-const FAILED: &str = "COMMAND_FAILED";
 
 /// Each optional field of a structured error, and the properties of a thrown value that give it.
 const OPTIONAL_FIELDS: [(&str, &[&str]); 4] = [
@@ -72,7 +69,7 @@ impl Execution {
         if let Some(thrown) = thrown {
             field(&mut out, "error", Payload::Json(&structured(log, thrown)));
         }
-        let all = || Ok::<_, crate::Error>(log.grouped(&log.family(CommandId::ROOT)?));
+        let all = || Ok::<_, Error>(log.grouped(&log.family(CommandId::ROOT)?));
         match self.0 {
             Form::Grouped => {
                 let outermost = manager.into_iter().flat_map(Manager::outermost).copied();
@@ -95,17 +92,11 @@ fn structured(log: &mut Log, thrown: Payload<'_>) -> String {
     let json = log.secrets.mask_json(&json);
     let thrown = Payload::Json(&json);
     let text = |name: &str| thrown.field(name)?.string().filter(|text| !text.is_empty());
-    let is_code = |code: &str| {
-        code.len() <= 50
-            && code.starts_with(|c: char| c.is_ascii_uppercase())
-            && code.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-    };
-    let code = text("code").filter(|code| is_code(code)).unwrap_or(FAILED.into());
     let name = text("type").unwrap_or("Error".into());
-    let message =
-        text("message").or_else(|| Some(thrown.to_text()).filter(|text| !text.is_empty()));
-    let mut out = format!(r#"{{"code":"{code}""#);
-    field(&mut out, "message", Payload::Text(message.as_ref().unwrap_or(&name)));
+    let message = thrown.field("message").unwrap_or(thrown).to_text();
+    let error = Error::from_exception(&name, &message, &text("code").unwrap_or_default());
+    let mut out = format!(r#"{{"code":"{}""#, error.code);
+    field(&mut out, "message", Payload::Text(&error.message));
     for (key, properties) in OPTIONAL_FIELDS {
         let fits = |value: &Payload<'_>| match key {
             "context" => value.fields().is_some_and(|fields| !fields.is_empty()),

@@ -61,6 +61,11 @@ impl Log {
         log
     }
 
+    /// The memory that events take now, for a host whose collector should know.
+    pub fn memory_bytes(&self) -> usize {
+        self.storage.memory_bytes()
+    }
+
     /// The values that are masked.
     pub fn secrets(&self) -> &[String] {
         self.secrets.values()

@@ -9,7 +9,7 @@ mod layout;
 mod look;
 mod rows;
 
-pub use color::color_enabled;
+pub use color::{color_enabled, color_enabled_in};
 pub use converter::Converter;
 pub use formats::{Format, FormatFlags, markdown, yaml};
 

@@ -77,6 +77,10 @@ impl Storage {
         self.newest
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        self.tail_bytes + self.resident_bytes
+    }
+
     /// Drops every track. Places go on counting, so that no cursor is ever ahead of the log.
     pub fn reset(&mut self) {
         *self = Self { newest: self.newest, ..Self::new(self.disk.cap) };

@@ -98,7 +98,7 @@ impl Log {
                     out.push('\n');
                 }
             }),
-            View::Yaml => out = self.render(command, View::Json)? + "\n",
+            View::Yaml => out = crate::render::yaml::from_json(&self.render(command, View::Json)?)?,
         }
         Ok(out)
     }
