@@ -1,5 +1,20 @@
 //! Records: splits JSON text into them, and describes them in one pass.
 
+mod digest;
+mod document;
+mod line;
+mod outline;
+mod paths;
+mod profile;
+mod range;
+mod rare;
+mod report;
+mod sample;
 mod splitter;
+mod stats;
+mod values;
 
+pub use document::Document;
+pub use profile::Profile;
+pub use report::Fields;
 pub use splitter::{Layout, RecordSink, Splitter};
