@@ -6,12 +6,13 @@
 mod argv;
 mod check;
 mod standard;
+mod text;
 mod tool;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use standard::{Role, StandardFlag, standard_flags};
+pub use text::{examples_in, synopsis};
 
 use crate::error::{Result, codes, without_position};
 
@@ -24,9 +25,10 @@ pub struct Command {
     /// What it does.
     pub description: String,
     /// Its synopsis, from the program's name on.
+    #[serde(deserialize_with = "text::usage")]
     pub usage: String,
-    /// Whole command lines.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Whole command lines. Free help text is read too, with [`examples_in`].
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "text::examples")]
     pub examples: Vec<String>,
     /// The commands under it. `--help-json` gives only the name and description of each.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "summaries")]
@@ -57,13 +59,13 @@ pub struct Parameter {
     /// What it does.
     pub description: String,
     /// The value when it is left out. Any JSON value is read, and kept as text.
-    #[serde(skip_serializing_if = "String::is_empty", deserialize_with = "default_text")]
+    #[serde(skip_serializing_if = "String::is_empty", deserialize_with = "text::default")]
     pub default: String,
     /// Whether it must be given.
     #[serde(skip_serializing_if = "is_false")]
     pub required: bool,
     /// The only values allowed.
-    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "choice_texts")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "text::choices")]
     pub choices: Vec<String>,
     /// Whether a flag may be given again, for more values.
     #[serde(skip_serializing_if = "is_false")]
@@ -134,23 +136,4 @@ fn summaries<S: Serializer>(commands: &[Command], serializer: S) -> Result<S::Ok
         let summary = command.description.split("\n\n").next();
         serde_json::json!({ "name": command.name, "description": summary })
     }))
-}
-
-fn text(value: Value) -> String {
-    match value {
-        Value::String(text) => text,
-        Value::Array(items) => items.into_iter().map(text).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
-    }
-}
-
-fn default_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    Ok(match Value::deserialize(deserializer)? {
-        Value::Null | Value::Bool(false) => String::new(),
-        value => text(value),
-    })
-}
-
-fn choice_texts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    Ok(Option::<Vec<_>>::deserialize(deserializer)?.into_iter().flatten().map(text).collect())
 }

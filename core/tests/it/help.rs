@@ -117,3 +117,14 @@ fn standard_flags_give_way_to_the_host() {
     let names: Vec<_> = flags.iter().map(|it| (&*it.flag.name, &*it.flag.shorthand)).collect();
     assert_eq!(names, [("output-format", "o"), ("quiet", ""), ("no-color", ""), ("help-json", "")]);
 }
+
+#[test]
+fn examples_and_usage_are_read_from_help_text() {
+    let examples =
+        "Try\n  $ a one\n\nExamples:\n  # Two\n  a two\n\n  a three\nSee the manual.\n  a four";
+    let model =
+        json!({ "name": "a", "usage": "usage: \x1b[1ma\x1b[0m\n  [-x]\n", "examples": examples });
+    let command = Command::from_json(&model.to_string()).unwrap();
+    assert_eq!(command.usage, "a [-x]");
+    assert_eq!(command.examples, ["a one", "a two", "a three"]);
+}

@@ -12,6 +12,7 @@ use super::FormatOptions;
 use super::rows::Rows;
 use crate::error::{Error, Result, codes};
 use crate::option_set;
+use crate::sys::stream::Stream;
 
 /// What the formats for people say when there are no rows.
 const NO_RESULTS: &str = "No results found\n";
@@ -87,6 +88,12 @@ impl Format {
     /// The name that selects this format.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
+    }
+
+    /// Where a command prints its error: on stderr for a person, and otherwise on stdout, in place
+    /// of the document that a program is waiting for.
+    pub fn error_stream(self) -> Stream {
+        if self == Self::Table { Stream::Stderr } else { Stream::Stdout }
     }
 
     /// Chooses the format: `json` wins over `output`, which wins over the environment.
