@@ -83,9 +83,15 @@ impl Log {
         self.keep(command, event, |display, entry| display.write(entry, shown));
     }
 
+    /// Keeps `event` without showing it, whatever the settings.
+    #[inline]
+    pub fn keep_unseen(&mut self, command: CommandId, event: &Event<'_>) {
+        self.keep(command, event, |_, _| {});
+    }
+
     /// Keeps `event`, then passes it on with its secrets masked.
     #[inline]
-    pub(super) fn keep(
+    fn keep(
         &mut self,
         command: CommandId,
         event: &Event<'_>,

@@ -30,7 +30,7 @@ pub use execute::{ExecuteOptions, Execution};
 pub use log::{CommandId, Log};
 pub use manager::{Manager, Prints};
 pub use payload::Payload;
-pub use section::{Line, SectionPage};
+pub use section::{Line, SectionOptions, SectionPage};
 pub use views::View;
 
 option_set! {

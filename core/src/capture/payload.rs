@@ -35,7 +35,7 @@ impl<'a> Payload<'a> {
 
     /// The value as a person reads it: a string bare, an error with its causes, the rest as JSON.
     #[inline]
-    pub(super) fn to_text(self) -> Cow<'a, str> {
+    pub fn to_text(self) -> Cow<'a, str> {
         match self {
             Self::Text(text) => text.into(),
             Self::Json(json) => self.string().or_else(|| self.error_text()).unwrap_or(json.into()),

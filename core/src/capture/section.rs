@@ -35,6 +35,16 @@ impl<'a> Line<'a> {
     }
 }
 
+crate::option_set! {
+    /// How a section is read.
+    pub struct SectionOptions {
+        /// Give only what is newer than the read that returned this cursor.
+        cursor: u64 = 0,
+        /// Give the lines as a terminal shows them.
+        color: bool = false,
+    }
+}
+
 /// The lines of a section that came after a cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SectionPage {

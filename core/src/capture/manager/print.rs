@@ -14,12 +14,6 @@ const CELL_UNITS: usize = 20;
 pub type Prints = Vec<String>;
 
 impl Manager {
-    /// Keeps `event` in the current command, without showing it.
-    #[inline]
-    pub fn keep(&self, log: &mut Log, event: &Event<'_>) {
-        log.keep(self.current, event, |_, _| {});
-    }
-
     /// What showing `event` prints. `spoken` is the host's own text for a payload that is not a
     /// string, which people see in its place.
     pub fn prints(log: &mut Log, event: &Event<'_>, spoken: Option<&str>) -> Prints {
