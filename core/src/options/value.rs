@@ -103,6 +103,14 @@ macro_rules! option_choice {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         $visibility enum $choice {$($(#[$variant_meta])* $variant,)*}
 
+        impl $choice {
+            /// The name that an option gives it by.
+            #[allow(dead_code)]
+            pub fn name(self) -> &'static str {
+                match self {$(Self::$variant => $name,)*}
+            }
+        }
+
         impl $crate::options::OptionValue for $choice {
             const KIND: $crate::options::Kind = $crate::options::Kind::Choice(&[$($name),*]);
 

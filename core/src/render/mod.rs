@@ -8,6 +8,7 @@ mod formats;
 mod layout;
 mod look;
 mod rows;
+pub mod streams;
 
 pub use color::{color_enabled, color_enabled_in};
 pub use converter::Converter;

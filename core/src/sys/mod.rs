@@ -1,6 +1,7 @@
 //! Calls to the operating system, and all of the core's `unsafe` code.
 
 pub mod child;
+pub mod folder;
 pub mod fork;
 pub mod pipe;
 pub mod stream;

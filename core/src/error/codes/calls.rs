@@ -17,6 +17,10 @@ codes! {
         message: "Cannot read '{path}': {reason}",
         guidance: "Check that the file exists and that you may read it",
     }
+    "STDOUT_UNWRITABLE" stdout_unwritable(reason) {
+        message: "Cannot write to stdout: {reason}",
+        guidance: "Check the file or device that stdout leads to",
+    }
     "INTERNAL_ERROR" internal_error(reason) {
         message: "outcap failed inside: {reason}",
         guidance: "This is a fault in outcap; please report it with the input that caused it",

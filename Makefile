@@ -1,0 +1,60 @@
+# Each target installs what it needs. It takes Rust, Node, Python 3 and a C compiler.
+
+VENV := .venv/bin
+NODE_BIN := node_modules/.bin
+
+.PHONY: build cli c node python header test test-rust test-node test-python lint fmt bench
+
+build: cli c node python
+
+cli:
+	cargo build --release -p outcap-cli
+
+c:
+	cargo build --release -p outcap-ffi
+
+node: node_modules/.installed
+	node bindings-node/build.js
+
+python: .venv/.installed
+	VIRTUAL_ENV="$(CURDIR)/.venv" $(VENV)/maturin develop --release --quiet
+
+node_modules/.installed: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+.venv/.installed: requirements-dev.txt
+	python3 -m venv .venv
+	$(VENV)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
+
+header:
+	UPDATE=1 cargo test --release -p outcap-ffi --test header
+
+test: test-rust test-node test-python
+
+test-rust:
+	cargo test --workspace
+
+test-node: build
+	node --test --test-reporter=spec bindings-node/test/*.test.js
+
+test-python: build
+	$(VENV)/pytest -q
+
+lint: node_modules/.installed .venv/.installed
+	cargo fmt --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+	$(NODE_BIN)/eslint
+	$(NODE_BIN)/tsc
+
+fmt: .venv/.installed
+	cargo fmt
+	$(VENV)/ruff check --fix-only --quiet
+	$(VENV)/ruff format --quiet
+
+bench: build
+	$(VENV)/python benches/run.py $(BENCH)

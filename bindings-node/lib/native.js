@@ -1,0 +1,20 @@
+// Loads the addon. It uses neither `fs` nor `path`, which a test may have mocked.
+'use strict';
+
+const platform = `${process.platform}-${process.arch}`;
+
+function load() {
+  try {
+    return require(`../outcap.${platform}.node`);
+  } catch (cause) {
+    throw new Error(
+      `outcap's addon for ${platform} is missing or does not load. Install the package that was ` +
+        'built for this platform, or install Rust and run `npm rebuild outcap` (in a clone, ' +
+        `\`make build\`). ${String(cause).split('\n')[0]}`,
+      { cause },
+    );
+  }
+}
+
+/** The functions of src/. Each module here declares the types of those that it calls. */
+module.exports = load();

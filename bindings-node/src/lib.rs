@@ -1,0 +1,7 @@
+//! The Node addon. It converts values and schedules work; lib/ gives it its public shape.
+
+mod boundary;
+mod command;
+mod fit;
+mod store;
+mod text;

@@ -1,0 +1,4 @@
+export * from './errors';
+export * from './fit';
+export * from './store';
+export * from './text';

@@ -1,0 +1,31 @@
+"""Capture output once; show it to a person, and hand it to an agent in a size it can afford.
+
+Importing must stay quick, so modules here import `typing`, `json` or `asyncio` only when used.
+"""
+
+try:
+    from . import _native
+except ImportError as error:
+    raise ImportError(
+        "outcap's native module is missing or does not load. Install the wheel that was built "
+        f"for this platform, or install Rust and run `pip install .` in a clone. {error}"
+    ) from error
+
+from ._errors import StructuredError
+from ._fit import afit, fit
+from ._reply import Reply
+from ._store import cleanup, grep, read
+from ._text import clean
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Reply",
+    "StructuredError",
+    "afit",
+    "clean",
+    "cleanup",
+    "fit",
+    "grep",
+    "read",
+]

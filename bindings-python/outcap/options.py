@@ -1,0 +1,75 @@
+"""The types of outcap's keyword arguments. The core holds their defaults and checks them."""
+
+import os
+from collections.abc import Sequence
+from typing import Literal, TypedDict
+
+
+class CleanOptions(TypedDict, total=False):
+    """How bytes become text."""
+
+    terminal: bool | None
+    encoding: str | None
+    secrets: Sequence[str] | None
+
+
+class Place(TypedDict, total=False):
+    """Where the store is."""
+
+    dir: str | os.PathLike[str] | None
+
+
+class CleanupOptions(Place, total=False):
+    """What `cleanup` removes."""
+
+    max_age_days: float | None
+    session: str | None
+
+
+class StoreOptions(CleanupOptions, total=False):
+    """How an output is stored."""
+
+    prefix: str | None
+    query_type: str | None
+    max_file_bytes: int | None
+    max_total_bytes: int | None
+
+
+class ReplyOptions(CleanOptions, StoreOptions, total=False):
+    """The size and form of a reply, and how its data is cleaned and stored."""
+
+    inline_threshold_bytes: int | None
+    max_output_bytes: int | None
+    output_mode: Literal["auto", "inline", "file_ref", "legacy"] | None
+    focus: str | None
+    hints: Literal["cli", "mcp"] | None
+
+
+class FitOptions(ReplyOptions, total=False):
+    """The options of `fit`."""
+
+    exit_code: int | None
+
+
+class PageOptions(Place, total=False):
+    """The options that every page has."""
+
+    line: int | None
+    offset: int | None
+    limit: int | None
+    max_output_bytes: int | None
+    hints: Literal["cli", "mcp"] | None
+
+
+class ReadOptions(PageOptions, total=False):
+    """What `read` gives."""
+
+    stream: Literal["stdout", "stderr"] | None
+
+
+class GrepOptions(PageOptions, total=False):
+    """What `grep` looks for."""
+
+    context: int | None
+    ignore_case: bool | None
+    fixed_strings: bool | None

@@ -1,0 +1,19 @@
+//! `clean`.
+
+use outcap::error::codes;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::boundary;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(clean, module)?)
+}
+
+#[pyfunction]
+fn clean(text: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<String> {
+    let (py, options) = (text.py(), boundary::options(options)?);
+    let wrong = || boundary::raise(py, &codes::invalid_argument("text", "a string or bytes"));
+    let bytes = boundary::bytes(text)?.ok_or_else(wrong)?;
+    boundary::sized(py, bytes.len(), || outcap::text::clean(&bytes, &options))
+}

@@ -1,0 +1,56 @@
+//! Makes flags from the core's declarations of options, and options from the flags.
+
+use clap::{Arg, ArgAction, ArgMatches};
+use outcap::Result;
+use outcap::options::{Kind, OptionSet, Spec, Spelling};
+use serde_json::{Map, Value};
+
+/// One flag for each option of `T`.
+pub fn of<T: OptionSet>() -> impl Iterator<Item = Arg> {
+    T::specs().into_iter().map(flag)
+}
+
+fn flag(spec: Spec) -> Arg {
+    let flag = Arg::new(spec.name).long(Spelling::Kebab.spell(spec.name)).help(spec.help);
+    match spec.kind {
+        // `--terminal=false` turns off what is on by default.
+        Kind::Flag => flag
+            .value_name("BOOL")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true"),
+        Kind::Integer | Kind::Number => flag.value_name("N").allow_negative_numbers(true),
+        Kind::Text => flag.value_name("TEXT"),
+        Kind::Choice(names) => {
+            flag.value_name("NAME").value_parser(names.to_vec()).ignore_case(true)
+        }
+        Kind::List => flag.value_name("TEXT").action(ArgAction::Append),
+        Kind::Map => flag.value_name("NAME=VALUE").action(ArgAction::Append),
+    }
+}
+
+/// The options that the flags give. The core checks them, as it does for every language.
+pub fn read<T: OptionSet>(matches: &ArgMatches) -> Result<T> {
+    let given = T::specs().into_iter().filter_map(|spec| {
+        let words = matches.try_get_many::<String>(spec.name).ok()??.map(String::as_str);
+        Some((Spelling::Kebab.spell(spec.name), value(spec.kind, words)?))
+    });
+    T::from_map(&given.collect(), Spelling::Kebab)
+}
+
+fn value<'a>(kind: Kind, mut words: impl Iterator<Item = &'a str>) -> Option<Value> {
+    Some(match kind {
+        Kind::Flag | Kind::Integer | Kind::Number => {
+            let word = words.next()?;
+            serde_json::from_str(word).unwrap_or_else(|_| word.into())
+        }
+        Kind::Text | Kind::Choice(_) => words.next()?.into(),
+        Kind::List => words.collect(),
+        // A name with no value removes it.
+        Kind::Map => Map::from_iter(words.map(|word| match word.split_once('=') {
+            Some((name, value)) => (name.to_owned(), value.into()),
+            None => (word.to_owned(), Value::Null),
+        }))
+        .into(),
+    })
+}

@@ -1,0 +1,8 @@
+//! outcap's C ABI. manual.h says what every function promises, and what it asks of its caller.
+#![allow(non_camel_case_types)]
+
+mod boundary;
+mod fit;
+mod results;
+mod store;
+mod text;
