@@ -1,9 +1,9 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from ._reply import Reply
 
-_Options = Mapping[str, object]
+_Options: TypeAlias = Mapping[str, object]
 
 VERSION: str
 

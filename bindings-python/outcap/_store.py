@@ -12,15 +12,18 @@ if TYPE_CHECKING:
 
     from ._reply import Reply
     from .options import CleanupOptions, GrepOptions, ReadOptions
+else:
 
-    @overload
-    def read(id: str, **options: Unpack[ReadOptions]) -> Reply: ...
-    @overload
-    def read(id: str, *, all: Literal[True], **options: Unpack[ReadOptions]) -> str: ...
-    @overload
-    def read(id: str, *, raw: Literal[True], **options: Unpack[ReadOptions]) -> bytes: ...
+    def overload(function: object) -> None:
+        """Stands in for `typing.overload`, which is slow to import."""
 
 
+@overload
+def read(id: str, **options: Unpack[ReadOptions]) -> Reply: ...
+@overload
+def read(id: str, *, all: Literal[True], **options: Unpack[ReadOptions]) -> str: ...
+@overload
+def read(id: str, *, raw: Literal[True], **options: Unpack[ReadOptions]) -> bytes: ...
 def read(id: str, **options: Any) -> Any:
     """Give a page of a stored output; with `all`, its text; with `raw`, its original bytes."""
     return _native.read(id, options)

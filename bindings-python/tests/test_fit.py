@@ -4,9 +4,8 @@ import pickle
 import subprocess
 import sys
 
-import pytest
-
 import outcap
+import pytest
 
 
 def test_a_reply_reads_like_its_json_and_its_string_is_its_text_form():

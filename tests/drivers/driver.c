@@ -1,0 +1,66 @@
+#define _POSIX_C_SOURCE 200809L
+#include <outcap.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MAX_FIELDS 32
+
+static void put(outcap_str field) {
+    for (size_t i = 0; i < field.len; i++) printf("%02x", (unsigned char)field.ptr[i]);
+    putchar(',');
+}
+
+// Decodes a line's fields in place.
+static size_t split(char *line, outcap_str *fields) {
+    size_t count = 0;
+    for (char *end; count < MAX_FIELDS && (end = strchr(line, ',')); line = end + 1) {
+        size_t len = (size_t)(end - line) / 2;
+        for (size_t i = 0; i < len; i++) {
+            char pair[] = {line[2 * i], line[2 * i + 1], 0};
+            line[i] = (char)strtol(pair, NULL, 16);
+        }
+        fields[count++] = (outcap_str){line, len};
+    }
+    return count;
+}
+
+static bool is(outcap_str field, const char *name) {
+    return field.len == strlen(name) && memcmp(field.ptr, name, field.len) == 0;
+}
+
+static void answer(outcap_str name, outcap_str options, const outcap_str *args, size_t count) {
+    outcap_reply *reply = NULL;
+    outcap_buffer *buffer = NULL;
+    outcap_error *error = NULL;
+    (void)count;
+
+    if (is(name, "clean")) outcap_clean(args[0], options, &buffer, &error);
+    if (is(name, "fit")) outcap_fit(args[0], options, &reply, &error);
+    if (is(name, "fit_json")) outcap_fit_json(args[0], options, &reply, &error);
+    if (is(name, "read")) outcap_read(args[0], options, &reply, &error);
+    if (is(name, "read_all")) outcap_read_all(args[0], options, &buffer, &error);
+    if (is(name, "grep")) outcap_grep(args[0], args[1], options, &reply, &error);
+
+    put(outcap_cstr(error ? "error" : "ok"));
+    if (error) put(outcap_error_json(error));
+    if (buffer) put(outcap_buffer_str(buffer));
+    if (reply) put(outcap_reply_json(reply));
+    if (reply) put(outcap_reply_text(reply));
+    outcap_reply_free(reply);
+    outcap_buffer_free(buffer);
+    outcap_error_free(error);
+}
+
+int main(void) {
+    char *line = NULL;
+    size_t capacity = 0;
+    outcap_str fields[MAX_FIELDS];
+    while (getline(&line, &capacity, stdin) > 0) {
+        size_t count = split(line, fields);
+        answer(fields[0], fields[1], fields + 2, count - 2);
+        putchar('\n');
+        fflush(stdout);
+    }
+    free(line);
+    return 0;
+}

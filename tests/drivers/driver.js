@@ -1,0 +1,34 @@
+'use strict';
+
+const { createInterface } = require('node:readline');
+const outcap = require('outcap');
+
+const forms = (reply) => [JSON.stringify(reply), String(reply)];
+
+const CALLS = {
+  clean: (options, text) => [outcap.clean(text, options)],
+  fit: (options, text) => forms(outcap.fit(text, options)),
+  fit_json: (options, value) => forms(outcap.fit(JSON.parse(value), options)),
+  read: async (options, id) => forms(await outcap.read(`${id}`, options)),
+  read_all: async (options, id) => [await outcap.read(`${id}`, { ...options, all: true })],
+  grep: async (options, id, regex) => forms(await outcap.grep(`${id}`, `${regex}`, options)),
+};
+
+async function answer(name, json, ...args) {
+  const camel = (key) => key.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  const options = Object.entries(JSON.parse(json)).map(([key, value]) => [camel(key), value]);
+  try {
+    return ['ok', ...(await CALLS[name](Object.fromEntries(options), ...args))];
+  } catch (error) {
+    if (!(error instanceof outcap.StructuredError)) throw error;
+    return ['error', JSON.stringify({ code: error.code })];
+  }
+}
+
+(async () => {
+  for await (const line of createInterface({ input: process.stdin })) {
+    const call = line.split(',').slice(0, -1).map((field) => Buffer.from(field, 'hex'));
+    const fields = await answer(...call);
+    console.log(fields.map((field) => `${Buffer.from(field).toString('hex')},`).join(''));
+  }
+})();
