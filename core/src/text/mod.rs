@@ -1,7 +1,21 @@
 //! Turns a program's bytes into the text that a person would have seen.
+//!
+//! A [`Cleaner`] decodes its input (`decode`), masks secrets (`shield`), reads escape sequences
+//! (`escape`), and applies them to a `terminal` or drops them from a `document`.
 
 mod cleaner;
+mod decode;
+mod document;
+mod escape;
+mod history;
 mod mask;
+mod row;
+mod scan;
+mod secrets;
+mod shield;
+mod terminal;
+mod view;
+mod window;
 
 use std::borrow::Cow;
 use std::ops::AddAssign;
@@ -10,6 +24,10 @@ pub use cleaner::Cleaner;
 pub use mask::{MASK, Masker};
 
 use crate::{Result, option_set};
+use escape::{Action, Parser};
+
+/// What stands for NUL, which would otherwise join the fields that it separates.
+const NUL_MARK: &str = "␀";
 
 option_set! {
     /// How bytes become text.
@@ -27,7 +45,7 @@ option_set! {
 /// What cleaning did beyond dropping styling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    /// Bytes that were not text, and now show as U+FFFD or `␀`.
+    /// Bytes that were not text: invalid ones, NULs, and stray controls that were dropped.
     pub replaced_bytes: u64,
     /// Bytes of text that a redraw overwrote or erased.
     pub overwritten_bytes: u64,
@@ -52,11 +70,28 @@ pub fn clean(input: &[u8], options: &CleanOptions) -> Result<String> {
     Ok(out)
 }
 
-/// Drops escape sequences and control characters, and keeps all other text.
+/// Drops escape sequences, and control characters other than tab and line feed. All other text
+/// stays, and NUL becomes `␀`.
 pub fn strip(text: &str) -> Cow<'_, str> {
-    if !text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')) {
+    let bytes = text.as_bytes();
+    let mut at = scan::plain_len(bytes);
+    if at == bytes.len() {
         return Cow::Borrowed(text);
     }
-    let options = CleanOptions { terminal: Some(false), ..CleanOptions::default() };
-    Cow::Owned(clean(text.as_bytes(), &options).expect("the default encoding is known"))
+    let mut out = String::with_capacity(text.len());
+    out.push_str(&text[..at]);
+    let mut parser = Parser::default();
+    while at < bytes.len() {
+        match parser.step(bytes, &mut at) {
+            Some(Action::Control(0)) => out.push_str(NUL_MARK),
+            Some(Action::Unclosed { at_line_feed: true, .. }) => out.push('\n'),
+            _ => {}
+        }
+        if parser.is_idle() {
+            let plain = scan::plain_len(&bytes[at..]);
+            out.push_str(&text[at..at + plain]);
+            at += plain;
+        }
+    }
+    Cow::Owned(out)
 }

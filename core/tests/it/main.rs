@@ -5,3 +5,4 @@ mod help;
 mod json;
 mod process;
 mod render;
+mod text;

@@ -1,0 +1,87 @@
+//! Finds secrets in bytes.
+
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
+
+use super::strip;
+
+/// A line of a secret is a secret by itself from this length. Shorter ones, such as `}`, are not.
+const MIN_LINE: usize = 8;
+
+/// Every form in which the secrets are sought.
+#[derive(Debug)]
+pub struct Secrets {
+    /// Sorted.
+    forms: Vec<String>,
+    longest: usize,
+    first_bytes: [bool; 256],
+    searcher: AhoCorasick,
+}
+
+impl Secrets {
+    /// `None` if there is nothing to seek.
+    pub fn new(secrets: &[String]) -> Option<Self> {
+        let mut forms: Vec<String> = secrets.iter().flat_map(|secret| forms(secret)).collect();
+        forms.retain(|form| !form.is_empty());
+        forms.sort_unstable();
+        forms.dedup();
+        let longest = forms.iter().map(String::len).max()?;
+        let mut first_bytes = [false; 256];
+        for form in &forms {
+            first_bytes[usize::from(form.as_bytes()[0])] = true;
+        }
+        let searcher = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            // A DFA for a private key takes megabytes, and the prefilter does most of the work.
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .build(&forms)
+            .expect("secrets take less than a gigabyte");
+        Some(Self { forms, longest, first_bytes, searcher })
+    }
+
+    /// Whether `bytes` holds a secret.
+    pub fn occur_in(&self, bytes: &[u8]) -> bool {
+        self.searcher.is_match(bytes)
+    }
+
+    /// Reports the longest secret at each place where one starts, overlaps included.
+    ///
+    /// Unless these are the `last` bytes, it stops where more bytes could complete a secret.
+    /// Returns where it stopped.
+    pub fn find(&self, bytes: &[u8], last: bool, mut report: impl FnMut(Range<usize>)) -> usize {
+        let stop = if last { bytes.len() } else { self.undecided(bytes) };
+        let mut from = 0;
+        while from < stop
+            && let Some(found) = self.searcher.find(Input::new(bytes).range(from..))
+            && found.start() < stop
+        {
+            report(found.range());
+            from = found.start() + 1;
+        }
+        stop
+    }
+
+    /// The first place from which the rest of `bytes` is the start of a longer secret.
+    fn undecided(&self, bytes: &[u8]) -> usize {
+        let starts_secret = |at: &usize| {
+            let rest = &bytes[*at..];
+            self.first_bytes[usize::from(rest[0])] && {
+                let next = self.forms.partition_point(|form| form.as_bytes() <= rest);
+                self.forms.get(next).is_some_and(|form| form.as_bytes().starts_with(rest))
+            }
+        };
+        let first = bytes.len().saturating_sub(self.longest - 1);
+        (first..bytes.len()).find(starts_secret).unwrap_or(bytes.len())
+    }
+}
+
+/// The secret as given, as it shows, inside a JSON string, and line by line.
+fn forms(secret: &str) -> Vec<String> {
+    // A secret that was read from a file ends in a line break, which programs seldom print.
+    let secret = secret.trim_matches(['\r', '\n']);
+    let shown = strip(secret);
+    let json = serde_json::Value::from(secret).to_string();
+    let lines = shown.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE);
+    [secret, &shown, &json[1..json.len() - 1]].into_iter().chain(lines).map(String::from).collect()
+}
