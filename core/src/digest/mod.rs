@@ -1,10 +1,33 @@
 //! Chooses the lines of a long text that matter most.
+//!
+//! While the text streams by, the `sieve` keeps its start, its end and the pages around each new
+//! kind of alarm. At the end those pages become `lines`, each line gets a worth (from `failure` or
+//! `overview`), `choose` spends the budget, and `quote` writes the result.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::fmt::Write;
+mod alarm;
+mod choose;
+mod failure;
+mod features;
+mod focus;
+mod lexicon;
+mod lines;
+mod model;
+mod overview;
+mod quote;
+mod repeats;
+mod reports;
+mod sieve;
+mod steps;
+#[doc(hidden)]
+pub mod training;
+mod traits;
+
 use std::ops::RangeInclusive;
 
-use crate::json::escaped_len;
+use focus::Focus;
+use lines::Lines;
+use model::Model;
+use sieve::{Kept, Sieve};
 
 /// How the program that wrote the text ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,80 +52,56 @@ pub enum Severity {
 }
 
 /// Reads a text once, in bounded memory, and quotes the lines that matter most.
+///
+/// ```
+/// use outcap::digest::{Digester, Outcome};
+///
+/// let mut digester = Digester::new(None);
+/// digester.push(&"Compiling a module\n".repeat(5000));
+/// digester.push("main.c:7:3: error: unknown type name 'strng'\n");
+/// let digest = digester.finish(Outcome::Failure, 1000);
+/// assert!(digest.ends_with("5001: main.c:7:3: error: unknown type name 'strng'\n"));
+/// ```
 #[derive(Debug, Default)]
 pub struct Digester {
-    words: Vec<String>,
-    declared: VecDeque<RangeInclusive<u64>>,
-    open: String,
-    lines: u64,
-    after: u8,
-    errors: Vec<(u64, String)>,
-    tail: VecDeque<(u64, String)>,
+    sieve: Sieve,
 }
 
 impl Digester {
     /// Starts a digest. `focus` is a few words; lines that match them are favoured.
     pub fn new(focus: Option<&str>) -> Self {
-        let words = "error fail panic".split(' ').chain(focus.unwrap_or("").split_whitespace());
-        Self { words: words.map(str::to_lowercase).collect(), ..Self::default() }
+        Self { sieve: Sieve::new(focus.and_then(Focus::new)) }
     }
 
-    /// Marks `lines`, which have not been pushed yet, as the program itself did.
-    pub fn declare(&mut self, lines: RangeInclusive<u64>, _severity: Severity) {
-        self.declared.push_back(lines);
+    /// Marks `lines`, which have not been pushed yet, as the program itself did. Lines count from
+    /// 1, and calls come in the order of their lines.
+    pub fn declare(&mut self, lines: RangeInclusive<u64>, severity: Severity) {
+        self.sieve.declare(lines, severity);
     }
 
     /// Takes the next piece of cleaned text. It may be cut anywhere.
     pub fn push(&mut self, text: &str) {
-        for piece in text.split_inclusive('\n') {
-            let room = 200_usize.saturating_sub(self.open.chars().count());
-            self.open.extend(piece.trim_end_matches('\n').chars().take(room));
-            if piece.ends_with('\n') {
-                self.end_line();
-            }
-        }
-    }
-
-    fn end_line(&mut self) {
-        self.lines += 1;
-        let line = std::mem::take(&mut self.open);
-        let lower = line.to_lowercase();
-        self.declared.retain(|range| *range.end() >= self.lines);
-        let declared = self.declared.iter().any(|range| range.contains(&self.lines));
-        if declared || self.words.iter().any(|word| lower.contains(word)) {
-            self.after = 4;
-        }
-        if self.after > 0 && self.errors.len() < 200 {
-            self.after -= 1;
-            self.errors.push((self.lines, line.clone()));
-        }
-        self.tail.push_back((self.lines, line));
-        if self.tail.len() > 10 {
-            self.tail.pop_front();
-        }
+        self.sieve.push(text);
     }
 
     /// The numbered lines and gap marks, taking at most `budget` bytes inside a JSON string.
-    pub fn finish(mut self, _outcome: Outcome, budget: usize) -> String {
-        if !self.open.is_empty() {
-            self.end_line();
-        }
-        let mut left = budget.saturating_sub(40);
-        let mut shown = BTreeMap::new();
-        for (number, line) in self.tail.iter().rev().chain(&self.errors) {
-            if let Some(rest) = left.checked_sub(escaped_len(line) + 50) {
-                left = rest;
-                shown.insert(*number, line);
-            }
-        }
-        let (mut out, mut next) = (String::new(), 1);
-        for (number, line) in shown {
-            if number > next {
-                let _ = writeln!(out, "… {} lines", number - next);
-            }
-            let _ = writeln!(out, "{number} {line}");
-            next = number + 1;
-        }
-        out
+    pub fn finish(self, outcome: Outcome, budget: usize) -> String {
+        digest(&self.sieve.finish(), Model::BUILT_IN, outcome, budget)
     }
+}
+
+fn digest(kept: &Kept, model: Model, outcome: Outcome, budget: usize) -> String {
+    let lines = Lines::new(kept);
+    let failed = match outcome {
+        Outcome::Success => false,
+        Outcome::Failure | Outcome::Interrupted => true,
+        Outcome::Unknown => overview::reports_failure(&lines),
+    };
+    let (mut worth, usual) = if failed {
+        (failure::worth(&lines, model, outcome), budget)
+    } else {
+        overview::worth(&lines, outcome)
+    };
+    let focused = kept.focus.as_ref().is_some_and(|focus| focus.favour(&lines, &mut worth));
+    choose::digest(&lines, &worth, if focused { budget } else { usual.min(budget) })
 }

@@ -1,5 +1,6 @@
 //! Tests of the core through its public interface, one module a part.
 mod capture;
+mod digest;
 mod errors;
 mod help;
 mod json;

@@ -1,0 +1,116 @@
+//! Tells which lines repeat each other, and counts them.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+/// How much of a line decides what it repeats.
+pub const COMPARED_BYTES: usize = 240;
+
+/// A tally holds this many shapes; later ones go uncounted.
+const MAX_SHAPES: usize = 14_000;
+
+/// A map from hashes of lines.
+pub type ByHash<V> = HashMap<u64, V, FixedState>;
+
+const SPACE: u8 = 1;
+const VARIES: u8 = 2;
+const DIGIT: u8 = 4;
+const CAPITAL: u8 = 8;
+
+const KINDS: [u8; 256] = {
+    let mut kinds = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        kinds[byte] = match byte as u8 {
+            b' ' | b'\t' => SPACE,
+            b'0'..=b'9' => DIGIT,
+            b'A'..=b'Z' => CAPITAL,
+            b'/' | b'\\' | b'\'' | b'"' | b'`' | 0xE2 => VARIES,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
+/// A hash of a line's fixed words: those with no slash, no quote, and no number but a code such as
+/// `E0308`. It is 0 if there are none.
+pub fn shape(line: &[u8]) -> u64 {
+    let (mut hash, mut settled, mut varies, mut in_code) = (0_u64, 0, 0, 0);
+    for &byte in &line[..line.len().min(COMPARED_BYTES)] {
+        // Selects rather than branches: words end too irregularly to predict.
+        let kind = KINDS[usize::from(byte)];
+        let ends = kind == SPACE;
+        varies |= kind & (VARIES | DIGIT) & !in_code;
+        in_code = kind & in_code | (kind & CAPITAL) >> 1;
+        let whole = std::hint::select_unpredictable(varies == 0, hash, settled);
+        settled = std::hint::select_unpredictable(ends, whole, settled);
+        hash = std::hint::select_unpredictable(ends, whole, hash.rotate_left(7) ^ u64::from(byte));
+        varies = std::hint::select_unpredictable(ends, 0, varies);
+    }
+    if varies == 0 { hash } else { settled }
+}
+
+/// How often each shape of alarming line has come, in bounded memory.
+#[derive(Debug, Default)]
+pub struct Tally(ByHash<u64>);
+
+impl Tally {
+    /// Counts `lines` more of `shape`, and returns how many came before.
+    pub fn add(&mut self, shape: u64, lines: u64) -> u64 {
+        if let Some(count) = self.0.get_mut(&shape) {
+            *count += lines;
+            return *count - lines;
+        }
+        if self.0.len() < MAX_SHAPES {
+            self.0.insert(shape, lines);
+        }
+        0
+    }
+
+    /// How many lines of `shape` were counted.
+    pub fn get(&self, shape: u64) -> u64 {
+        self.0.get(&shape).copied().unwrap_or(0)
+    }
+}
+
+/// A line's place among the lines that share a hash with it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Repeat {
+    /// The index of the first such line.
+    pub first: u32,
+    /// How many come before this one.
+    pub earlier: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// Groups equal hashes.
+pub fn group(hashes: impl ExactSizeIterator<Item = u64>) -> Vec<Repeat> {
+    let mut firsts = ByHash::with_capacity_and_hasher(hashes.len(), FixedState::default());
+    let mut repeats: Vec<Repeat> = Vec::with_capacity(hashes.len());
+    for (index, hash) in (0..).zip(hashes) {
+        let first = *firsts.entry(hash).or_insert(index);
+        repeats.push(Repeat { first, earlier: 0, count: 0 });
+        repeats[index as usize].earlier = repeats[first as usize].count;
+        repeats[first as usize].count += 1;
+    }
+    for index in 0..repeats.len() {
+        repeats[index].count = repeats[repeats[index].first as usize].count;
+    }
+    repeats
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_paths_and_quoted_names_do_not_change_a_shape() {
+        let first = shape(b"src/a.c:1:2: warning: unused variable 'x'");
+        assert_eq!(first, shape(b"  lib/b.c:10:20: warning: unused variable 'other'"));
+        assert_ne!(first, shape(b"src/a.c:1:2: warning: unused function 'x'"));
+        assert_ne!(shape(b"error[E0425]: cannot find"), shape(b"error[E0433]: cannot find"));
+    }
+}

@@ -1,0 +1,141 @@
+//! Groups lines into reports: one failed test, diagnostic or exception, with its details.
+
+use std::ops::Range;
+
+use super::lines::Line;
+use super::traits::*;
+
+/// What a line opens. A report holds no line that opens one of its own rank or a higher one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Opening {
+    /// An error or a warning.
+    Message,
+    /// The name of a failed test, with its details indented or straight below.
+    Name,
+    /// The name of a failed test in a rule, with its details running to the next rule.
+    Banner,
+}
+
+/// The most lines that a report of each [`Opening`] takes.
+const LONGEST: [usize; 3] = [30, 150, 400];
+
+/// A headline and the lines that belong to it.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Its lines; the first is the headline.
+    pub lines: Range<usize>,
+    /// Whether the headline names a test, rather than saying what went wrong.
+    pub is_named: bool,
+    /// The line under a test's name that says what went wrong.
+    pub message: Option<usize>,
+    /// Whether it names a test or a place in a file, as the reports of test runners and compilers do.
+    pub is_specific: bool,
+}
+
+/// Finds the reports among `lines`, and tells each line which other one it needs to make sense.
+pub fn find(lines: &mut [Line]) -> Vec<Report> {
+    let mut reports = Vec::new();
+    let (mut start, mut file) = (0, None);
+    while start < lines.len() {
+        let line = lines[start];
+        if line.indent == 0 && !line.is(BLANK) || !follows(lines, start) {
+            // Linters name a file once, above its indented messages.
+            file = (line.is(PATH) && line.words == 0 && !line.is(LOCATION)).then_some(start);
+        }
+        let Some(opening) = opening(&line) else {
+            start += 1;
+            continue;
+        };
+        let last = lines.len().min(start + LONGEST[opening as usize]);
+        let end = (start + 1..last).find(|&at| ends(lines, start, opening, at)).unwrap_or(last);
+        lines[start].needs = file.filter(|&file| file != start);
+        lines[start + 1..end].iter_mut().for_each(|line| line.needs = Some(start));
+        let is_named = opening > Opening::Message;
+        let message = (start + 1..end).find(|&at| is_named && lines[at].is(LOUD));
+        let is_located = |line: &Line| line.is(LOCATION) && !line.is(FRAME);
+        let is_specific = is_named || lines[start..end].iter().take(2).any(is_located);
+        reports.push(Report { lines: start..end, is_named, message, is_specific });
+        start = end;
+    }
+    reports
+}
+
+fn follows(lines: &[Line], at: usize) -> bool {
+    at > 0 && lines[at].number <= lines[at - 1].number + 1
+}
+
+fn opening(line: &Line) -> Option<Opening> {
+    if !line.is(RULE | ITEM | LOUD | CAUTION) || line.is(SETUP | FRAME | SOURCE | TOTALS) {
+        return None;
+    }
+    let text = line.text.trim_ascii_start();
+    let is_titled = || text.contains(char::is_alphabetic);
+    if line.is(RULE) && (text.starts_with("___") || text.ends_with(" stdout ----")) {
+        is_titled().then_some(Opening::Banner)
+    } else if line.is(ITEM)
+        && text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(')')
+    {
+        Some(Opening::Name)
+    } else if line.is(LOUD) && line.is(FAIL) && !line.is(ERROR | EXCEPTION | RULE) {
+        Some(Opening::Name)
+    } else {
+        (line.is(LOUD | CAUTION) && !line.is(RULE)).then_some(Opening::Message)
+    }
+}
+
+/// Whether the line `at` is past the report that `opening` began at `start`.
+fn ends(lines: &[Line], start: usize, opening: Opening, at: usize) -> bool {
+    let (headline, line) = (&lines[start], &lines[at]);
+    if !follows(lines, at) || line.is(STEP_START | STEP_PASSED | STEP_FAILED | SETUP) {
+        return true;
+    }
+    let outside = line.indent <= headline.indent && !line.is(BLANK);
+    let next = self::opening(line);
+    if opening == Opening::Banner {
+        let closes = line.is(TOTALS) || line.text.starts_with("====") || line.text == "failures:";
+        return next == Some(Opening::Banner) || outside && closes;
+    }
+    next >= Some(opening)
+        || outside && line.is(TOTALS | PASSED | RELAY)
+        || outside && line.is(PROGRESS) && !line.is(LOCATION | SOURCE | NOTE | ALARMS | PROBLEM)
+        || outside && lines[at - 1].is(BLANK) && !line.is(SOURCE)
+        || outside
+            && next.is_some()
+            && lines[at - 1].indent > headline.indent
+            && !line.is(EXCEPTION)
+}
+
+impl Report {
+    /// The lines that tell the failure in brief: its headline, its messages, the values that were
+    /// compared, and the first place in the project's own code.
+    pub fn essentials(&self, lines: &[Line]) -> Vec<usize> {
+        let start = self.lines.start;
+        let details = || (start + 1..self.lines.end).filter(|&at| !lines[at].is(BLANK | LIBRARY));
+        let having = |traits| details().filter(move |&at| lines[at].is(traits));
+        let mut found = vec![start];
+        if self.is_named {
+            let messages = having(LOUD).filter(|&at| !lines[at].is(SOURCE));
+            for at in messages.take(3) {
+                // A message such as "panicked at" goes on in the next line.
+                found.extend(at..self.lines.end.min(at + 1 + usize::from(lines[at].is(OPENS))));
+            }
+            if found.len() == 1 {
+                found.extend(details().take(1));
+            }
+        }
+        let is_value = |&at: &usize| {
+            let line = &lines[at];
+            let is_code =
+                line.is(SOURCE | FRAME) || line.text.trim_ascii_start().starts_with("assert");
+            line.is(ASSERT | COMPARE | DIFF) && !is_code && !line.is(NOTE)
+        };
+        found.extend(details().filter(is_value).take(4));
+        found.extend(having(LOCATION).take(usize::from(!lines[start].is(LOCATION))));
+        found.extend(
+            having(SOURCE).filter(|&at| lines[at].text.trim_ascii_start().starts_with('>')).take(1),
+        );
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}

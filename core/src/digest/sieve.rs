@@ -1,0 +1,343 @@
+//! Keeps the parts of a stream that a digest could quote: its start, its end, and the pages around
+//! each new kind of alarm. Pages are cut by the text alone, so chunking cannot change them.
+
+use std::collections::VecDeque;
+use std::ops::{Range, RangeInclusive};
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::Severity;
+use super::alarm::{self, Alarm, LONGEST_STEM};
+use super::focus::Focus;
+use super::repeats::{COMPARED_BYTES, Tally, shape};
+
+/// A page ends at the first line end past this size, or inside a line at twice this size.
+const PAGE_BYTES: usize = 2048;
+/// The end of the text is kept whole, up to this many bytes and lines.
+const TAIL_BYTES: usize = 128 * 1024;
+const TAIL_LINES: u64 = 2500;
+/// From before the end, this many pages are kept, with this many lines in all.
+const POOL_PAGES: usize = 64;
+const POOL_LINES: u64 = 4000;
+/// Between this many and twice as many lines are sampled evenly from the pages that go.
+const SAMPLES: usize = 16;
+/// Sifted text is dropped from the buffer once there is this much of it.
+const SPENT_BYTES: usize = 384 * 1024;
+
+/// A page's claim to be kept. Each step of [`Alarm`] is worth this much.
+const STEP: u8 = 16;
+const DECLARED_ERROR: u8 = 5 * STEP;
+const FOCUSED: u8 = 7 * STEP;
+
+/// Lines and what the program said of them.
+pub type Declared = (RangeInclusive<u64>, Severity);
+
+/// An unbroken stretch of the text.
+#[derive(Debug, Default)]
+pub struct Excerpt {
+    /// The text itself.
+    pub text: String,
+    /// Where it starts.
+    pub start: Position,
+    /// How many bytes of its last line come after it.
+    pub rest: u64,
+    /// The declarations that touch it.
+    pub declared: Vec<Declared>,
+}
+
+/// A place in the text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    /// The bytes before it.
+    pub offset: u64,
+    /// The complete lines before it.
+    pub lines: u64,
+    /// The bytes before it in its line.
+    pub column: u64,
+}
+
+impl Position {
+    fn after(self, text: &[u8]) -> Self {
+        let size = text.len() as u64;
+        Self {
+            offset: self.offset + size,
+            lines: self.lines + memchr_iter(b'\n', text).count() as u64,
+            column: memrchr(b'\n', text).map_or(self.column + size, |at| size - at as u64 - 1),
+        }
+    }
+}
+
+/// What is left of a text once it has ended.
+#[derive(Debug)]
+pub struct Kept {
+    /// The stretches that were kept, in order.
+    pub excerpts: Vec<Excerpt>,
+    /// The number of lines in the whole text.
+    pub line_count: u64,
+    /// The alarming lines of the whole text; empty if all of it was kept.
+    pub tally: Tally,
+    /// What the caller is looking for.
+    pub focus: Option<Focus>,
+}
+
+#[derive(Debug)]
+struct Page {
+    excerpt: Excerpt,
+    end: Position,
+    rank: u8,
+}
+
+/// A page in the buffer, which waits to learn whether the next one needs it as context.
+#[derive(Debug)]
+struct Waiting {
+    range: Range<usize>,
+    start: Position,
+    rank: u8,
+}
+
+/// The streaming half of a digest.
+#[derive(Debug, Default)]
+pub struct Sieve {
+    buffer: String,
+    /// Where the text that is not yet sifted starts, in the buffer and in the whole text.
+    sifted: usize,
+    position: Position,
+    waiting: Option<Waiting>,
+    /// The rank that the next page inherits from those before it.
+    inherited: u8,
+    loud_pages: u8,
+    pool: Vec<Page>,
+    samples: Vec<Excerpt>,
+    /// One page in `1 << sample_shift` is sampled.
+    sample_shift: u32,
+    dropped_pages: u64,
+    declared: VecDeque<Declared>,
+    tally: Tally,
+    focus: Option<Focus>,
+}
+
+impl Sieve {
+    /// A sieve that also keeps the pages that match `focus`.
+    pub fn new(focus: Option<Focus>) -> Self {
+        Self { focus, ..Self::default() }
+    }
+
+    /// Notes what the program said of `lines`.
+    pub fn declare(&mut self, lines: RangeInclusive<u64>, severity: Severity) {
+        self.declared.push_back((lines, severity));
+    }
+
+    /// Takes the next piece of the text.
+    pub fn push(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            let (piece, rest) = text.split_at(text.floor_char_boundary(TAIL_BYTES));
+            self.buffer.push_str(piece);
+            text = rest;
+            while self.buffer.len() - self.sifted > TAIL_BYTES {
+                self.sift_page();
+            }
+            if let Some(waiting) = self.waiting.as_mut().filter(|w| w.range.start > SPENT_BYTES) {
+                self.buffer.drain(..waiting.range.start);
+                self.sifted = waiting.range.len();
+                waiting.range = 0..self.sifted;
+            }
+        }
+    }
+
+    /// Ends the text.
+    pub fn finish(mut self) -> Kept {
+        let end = self.position.after(&self.buffer.as_bytes()[self.sifted..]);
+        while end.lines - self.position.lines > TAIL_LINES
+            && self.buffer.len() - self.sifted > 2 * PAGE_BYTES + LONGEST_STEM
+        {
+            self.sift_page();
+        }
+        let (mut from, mut start) = (0, Position::default());
+        if let Some(waiting) = self.waiting.take() {
+            (from, start) = (waiting.range.start, waiting.start);
+            self.rank_alarms(self.sifted..self.buffer.len());
+            self.end_long_line(self.sifted..self.buffer.len(), true);
+        }
+        self.pool.sort_by_key(|page| std::cmp::Reverse((page.rank, page.end.offset)));
+        let mut lines = 0;
+        let pages = self.pool.into_iter().take_while(|page| {
+            lines += page.end.lines - page.excerpt.start.lines;
+            lines <= POOL_LINES
+        });
+        let mut excerpts: Vec<_> = pages.map(|page| page.excerpt).chain(self.samples).collect();
+        self.buffer.drain(..from);
+        excerpts.push(Excerpt {
+            text: self.buffer,
+            start,
+            rest: 0,
+            declared: self.declared.into(),
+        });
+        excerpts.sort_by_key(|excerpt| excerpt.start.offset);
+        excerpts.dedup_by(|next, excerpt| excerpt.absorb(next));
+        let line_count = end.lines + u64::from(end.column > 0);
+        Kept { excerpts, line_count, tally: self.tally, focus: self.focus }
+    }
+
+    fn sift_page(&mut self) {
+        let (from, start) = (self.sifted, self.position);
+        let to = match memchr(b'\n', &self.buffer.as_bytes()[from + PAGE_BYTES..][..PAGE_BYTES]) {
+            Some(at) => from + PAGE_BYTES + at + 1,
+            None => self.buffer.floor_char_boundary(from + 2 * PAGE_BYTES),
+        };
+        let end = start.after(&self.buffer.as_bytes()[from..to]);
+        let own = self.rank(from..to, end);
+        if let Some(mut waiting) = self.waiting.take() {
+            waiting.rank = waiting.rank.max(own.saturating_sub(3));
+            self.settle(&waiting);
+        }
+        self.end_long_line(from..to, false);
+        let rank = if start.offset == 0 { u8::MAX } else { own.max(self.inherited) };
+        self.inherited = own.saturating_sub(2).max(self.inherited.saturating_sub(STEP));
+        self.waiting = Some(Waiting { range: from..to, start, rank });
+        (self.sifted, self.position) = (to, end);
+    }
+
+    /// The claim of the page in `range`, which starts at the current position, by its own text.
+    fn rank(&mut self, range: Range<usize>, end: Position) -> u8 {
+        let mut rank = self.rank_alarms(range.clone());
+        let lines = self.position.lines + 1..=end.lines + u64::from(end.column > 0);
+        for (_, severity) in touching(&self.declared, lines) {
+            rank = rank.max(if *severity == Severity::Error { DECLARED_ERROR } else { STEP });
+        }
+        // Later pages win ties, but the first errors are often the cause of all the others.
+        if rank >= Alarm::Label as u8 * STEP && self.loud_pages < 3 {
+            self.loud_pages += 1;
+            rank += 2 * STEP;
+        }
+        match &mut self.focus {
+            Some(focus) => focus.rank(&self.buffer, range).map_or(rank, |more| FOCUSED + more),
+            None => rank,
+        }
+    }
+
+    /// Counts the alarming lines in `range`, and ranks the one that is loudest for its novelty.
+    fn rank_alarms(&mut self, range: Range<usize>) -> u8 {
+        let text = &self.buffer.as_bytes()[range.start..];
+        let size = range.len();
+        let reach = text.len().min(size + LONGEST_STEM);
+        let end_of_line = |from: usize| {
+            let limit = size.min(from + COMPARED_BYTES).max(from);
+            memchr(b'\n', &text[from..limit]).map_or(limit, |at| from + at)
+        };
+        let mut rank = 0;
+        let mut next = alarm::find(text, 0..reach);
+        while let Some((mut alarm, stem)) = next.take().filter(|(_, stem)| stem.start < size) {
+            let near = stem.start.saturating_sub(COMPARED_BYTES);
+            let start = memrchr(b'\n', &text[near..stem.start]).map(|at| near + at + 1);
+            let from = start.unwrap_or(if near == 0 { 0 } else { stem.start });
+            let mut to = end_of_line(stem.end);
+            let (kind, mut lines, mut at) = (shape(&text[from..to]), 1, stem.end);
+            // A flood of one message is counted without a search for each line.
+            while alarm != Alarm::Mention && to + 1 < size && text[to] == b'\n' {
+                let end = end_of_line(to + 1);
+                if kind == 0 || shape(&text[to + 1..end]) != kind {
+                    break;
+                }
+                (to, lines, at) = (end, lines + 1, end);
+            }
+            loop {
+                next = alarm::find(text, if alarm >= Alarm::Label { to } else { at }..reach);
+                match &next {
+                    Some((other, stem)) if stem.start < to => {
+                        (alarm, at) = (alarm.max(*other), stem.end);
+                    }
+                    _ => break,
+                }
+            }
+            rank = rank.max(match self.tally.add(kind, lines) {
+                0 => alarm as u8 * STEP,
+                1..=2 => alarm as u8 * STEP - 12,
+                3..=15 => alarm as u8 * STEP / 3,
+                _ => 0,
+            });
+        }
+        rank
+    }
+
+    /// Moves a page that ends at the current position to the pool, or lets it go.
+    fn settle(&mut self, page: &Waiting) {
+        let end = self.position;
+        let full = self.pool.len() == POOL_PAGES;
+        let weakest = (page.rank > 0 && full).then(|| {
+            let ranks = self.pool.iter().map(|page| page.rank).enumerate();
+            ranks.min_by_key(|&(_, rank)| rank).unwrap_or_default()
+        });
+        if page.rank > 0 && weakest.is_none_or(|(_, rank)| rank <= page.rank) {
+            if let Some((index, _)) = weakest {
+                self.pool.remove(index);
+            }
+            let text = self.buffer[page.range.clone()].to_owned();
+            let lines = page.start.lines + 1..=end.lines + 1;
+            let declared = touching(&self.declared, lines).cloned().collect();
+            let excerpt = Excerpt { text, start: page.start, rest: 0, declared };
+            self.pool.push(Page { excerpt, end, rank: page.rank });
+        } else {
+            self.sample(page);
+        }
+        while self.declared.front().is_some_and(|(lines, _)| *lines.end() <= end.lines) {
+            self.declared.pop_front();
+        }
+    }
+
+    /// Keeps one line of an evenly spread few of the pages that go: a heading if there is one.
+    fn sample(&mut self, page: &Waiting) {
+        self.dropped_pages += 1;
+        if self.dropped_pages.trailing_zeros() < self.sample_shift || page.start.column > 0 {
+            return;
+        }
+        let text = &self.buffer[page.range.clone()];
+        let heading = ["\ndiff ", "\n## "].iter().find_map(|mark| text.find(mark));
+        let (before, rest) = text.split_at(heading.map_or(0, |at| at + 1));
+        if let Some(end) = rest.find('\n') {
+            let (text, start) = (rest[..=end].to_owned(), page.start.after(before.as_bytes()));
+            self.samples.push(Excerpt { text, start, ..Excerpt::default() });
+        }
+        if self.samples.len() == 2 * SAMPLES {
+            self.samples = self.samples.drain(..).skip(1).step_by(2).collect();
+            self.sample_shift += 1;
+        }
+    }
+
+    /// If the line that is open at the current position ends in `range`, tells the pages that
+    /// stop inside it how much of it they lack.
+    fn end_long_line(&mut self, range: Range<usize>, is_last: bool) {
+        let Position { lines, column, .. } = self.position;
+        if column == 0 {
+            return;
+        }
+        let end = memchr(b'\n', &self.buffer.as_bytes()[range.clone()]);
+        if let Some(end) = end.or(is_last.then_some(range.len())) {
+            let inside = |page: &&mut Page| page.end.lines == lines && page.end.column > 0;
+            for page in self.pool.iter_mut().filter(inside) {
+                page.excerpt.rest = column + end as u64 - page.end.column;
+            }
+        }
+    }
+}
+
+impl Excerpt {
+    /// Appends `next` if it starts where this ends.
+    fn absorb(&mut self, next: &mut Self) -> bool {
+        let follows = self.start.offset + self.text.len() as u64 == next.start.offset;
+        if follows {
+            self.text.push_str(&next.text);
+            self.rest = next.rest;
+            self.declared.append(&mut next.declared);
+        }
+        follows
+    }
+}
+
+fn touching(
+    declared: &VecDeque<Declared>,
+    lines: RangeInclusive<u64>,
+) -> impl Iterator<Item = &Declared> {
+    let (first, last) = lines.into_inner();
+    let started = declared.iter().take_while(move |(lines, _)| *lines.start() <= last);
+    started.filter(move |(lines, _)| *lines.end() >= first)
+}

@@ -1,0 +1,405 @@
+//! Digests of recorded tools and of made-up output, and the properties that every digest has.
+
+use std::fmt::Write;
+
+use outcap::digest::Outcome::{Failure, Interrupted, Success, Unknown};
+use outcap::digest::{Digester, Outcome, Severity};
+use outcap::json::escaped_len;
+use outcap::text::{CleanOptions, clean};
+
+/// What a default reply leaves for its digest.
+const BUDGET: usize = 3700;
+
+fn digest(text: &str, outcome: Outcome) -> String {
+    focused(text, outcome, None)
+}
+
+fn focused(text: &str, outcome: Outcome, focus: Option<&str>) -> String {
+    let mut digester = Digester::new(focus);
+    digester.push(text);
+    let digest = digester.finish(outcome, BUDGET);
+    assert_faithful(text, &digest);
+    digest
+}
+
+fn recorded(name: &str, outcome: Outcome) -> String {
+    let path = format!("{}/tests/recordings/{name}.log", env!("CARGO_MANIFEST_DIR"));
+    digest(&clean(&std::fs::read(path).unwrap(), &CleanOptions::default()).unwrap(), outcome)
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|n| line(n) + "\n").collect()
+}
+
+fn routine(count: usize) -> String {
+    lines(count, |n| format!("[{n}] Compiling module_{n} for the release profile"))
+}
+
+/// A word of letters that is different for each `n`.
+fn word(n: usize) -> String {
+    n.to_string().bytes().map(|digit| char::from(digit - b'0' + b'k')).collect()
+}
+
+#[track_caller]
+fn assert_shows(digest: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(digest.contains(part), "{part:?} is not in:\n{digest}");
+    }
+}
+
+/// Takes a mark such as `…[12 bytes]` off the end of `text`, and returns its count.
+fn take_mark(text: &mut &str, open: &str, close: &str) -> Option<usize> {
+    let (rest, count) = text.strip_suffix(close)?.rsplit_once(open)?;
+    let count = count.parse().ok()?;
+    *text = rest;
+    Some(count)
+}
+
+/// Checks that every quote is where it claims to be, and that the marks account for all the rest.
+#[track_caller]
+fn assert_faithful(text: &str, digest: &str) {
+    let source: Vec<_> = text.split_terminator('\n').collect();
+    let mut last = 0;
+    let stamped = digest.strip_prefix("(timestamps left out)\n");
+    for row in stamped.unwrap_or(digest).split_terminator('\n') {
+        if let Some(gap) = row.strip_prefix("… ") {
+            last += gap.split(' ').next().unwrap().parse::<usize>().unwrap();
+            continue;
+        }
+        let (number, quote) = row.split_once(':').unwrap();
+        let number: usize = number.parse().unwrap();
+        let mut quote = quote.strip_prefix(' ').unwrap_or(quote);
+        take_mark(&mut quote, " [+", " similar]");
+        let after = take_mark(&mut quote, "…[", " bytes]").unwrap_or(0);
+        let cut = quote.strip_prefix('[').and_then(|quote| quote.split_once(" bytes]…"));
+        let (before, quote) =
+            cut.map_or((0, quote), |(count, rest)| (count.parse().unwrap(), rest));
+        assert!(number == last + 1 || number == last && before > 0, "{row:?} in:\n{digest}");
+        last = number;
+        let line = source[number - 1];
+        let stamp = if stamped.is_some() && before == 0 {
+            line.find("Z ").map_or(0, |at| at + 2)
+        } else {
+            0
+        };
+        let rest = line[before + stamp..].strip_prefix(quote).unwrap_or_else(|| panic!("{row:?}"));
+        assert!(
+            (rest.trim_ascii_end().len()..=rest.len()).contains(&after),
+            "{row:?}: {}",
+            rest.len()
+        );
+    }
+    assert_eq!(last, source.len(), "{digest}");
+}
+
+#[test]
+fn cargo_test_shows_each_failure_with_its_values_and_place() {
+    let wanted = [
+        "'test_display'",
+        "tests/test_version.rs:177",
+        "left: \"1.2.3_build.42\"",
+        "right: \"1.2.3+build.42\"",
+        "did not match 2.0.0",
+        "did not match 1.0.0",
+        "18 passed; 2 failed",
+    ];
+    assert_shows(&recorded("cargo-asserts-plain", Failure), &wanted);
+}
+
+#[test]
+fn compilers_show_the_first_error_and_fold_its_cascade() {
+    let cargo = recorded("cargo-cascade-pty", Failure);
+    assert_shows(
+        &cargo,
+        &["error[E0432]: unresolved import", "src/eval.rs:1:13", "similar]", "17 previous errors"],
+    );
+    assert!(cargo.matches("error[E0425]").count() <= 3, "{cargo}");
+    let gcc = recorded("gcc-cascade-plain", Failure);
+    assert_shows(
+        &gcc,
+        &[
+            "lz4frame.c:187:8: error: unknown type name",
+            "static U32 LZ4F_readLE32",
+            "liblz4.a] Error 1",
+        ],
+    );
+    assert_shows(
+        &recorded("tsc-cascade-plain", Failure),
+        &["1: src/core/current.ts(3,2)", "error TS2307", "similar]"],
+    );
+}
+
+#[test]
+fn pytest_shows_each_different_failure() {
+    let wanted = [
+        "TestDict.test_valmap",
+        "assert {1: 1, 2: 2} == {1: 2, 2: 3}",
+        "test_dicttoolz.py:58",
+        "_ test_isdistinct _",
+        "NameError: name 'sett' is not defined",
+        "_ test_take _",
+        "9 failed, 90 passed",
+    ];
+    assert_shows(&recorded("pytest-asserts-plain", Failure), &wanted);
+}
+
+#[test]
+fn a_chained_exception_shows_its_root_cause() {
+    assert_shows(
+        &recorded("pytest-script-plain", Failure),
+        &["JSONDecodeError: Expecting value", "in load", "RuntimeError"],
+    );
+    let wanted = [
+        "CartTest.addsUp:5 expected:<20> but was:<12>",
+        "Caused by: java.lang.NumberFormatException",
+        "Failures: 1, Errors: 1",
+    ];
+    assert_shows(&recorded("maven-asserts-plain", Failure), &wanted);
+}
+
+#[test]
+fn jest_folds_one_cause_and_keeps_the_other() {
+    let jest = recorded("jest-repeats-plain", Failure);
+    assert_shows(
+        &jest,
+        &["adds up the items", "Expected: 25", "Received: 15", "cart.test.js:4", "31 failed"],
+    );
+    assert_shows(&jest, &["Math.rund is not a function [+2", "src/cart.js:4"]);
+}
+
+#[test]
+fn other_tools_show_their_cause() {
+    assert_shows(
+        &recorded("go-timeout-verbose", Failure),
+        &["test timed out", "TestWaitsForever (2s)"],
+    );
+    assert_shows(
+        &recorded("eslint-syntax-plain", Failure),
+        &["project/index.js", "Parsing error", "problems (1 error"],
+    );
+    assert_shows(
+        &recorded("npm-conflict-verbose", Failure),
+        &["Found: react@17.0.2", "peer react@\"^18.2.0\""],
+    );
+    assert_shows(&recorded("pip-build-verbose", Failure), &["fatal error: libfast.h"]);
+}
+
+#[test]
+fn success_is_short_and_folds_warnings_by_kind() {
+    let cargo = recorded("cargo-passes-plain", Success);
+    assert_shows(
+        &cargo,
+        &["unused variable: `x` [+29 similar]", "is never used [+29 similar]", "test result: ok"],
+    );
+    assert!(cargo.len() < 750, "{cargo}");
+}
+
+#[test]
+fn passing_tests_and_zero_counts_raise_no_alarm() {
+    let passing = lines(500, |n| format!("test handles_error_{} ... ok", word(n)));
+    let totals = "test result: ok. 500 passed; 0 failed\nFound 0 errors\nErrors: 0\n";
+    for outcome in [Success, Unknown] {
+        let digest = digest(&format!("{passing}{totals}"), outcome);
+        assert!(digest.len() < 400 && digest.contains("500 passed"), "{digest}");
+    }
+    let digest = digest(&format!("{passing}test adds ... FAILED\n{passing}"), Failure);
+    assert!(
+        digest.contains("501: test adds ... FAILED") && digest.lines().count() < 16,
+        "{digest}"
+    );
+}
+
+#[test]
+fn an_error_is_found_at_any_depth() {
+    let filler = routine(10_000);
+    for before in [0, 1, 4] {
+        let text =
+            filler.repeat(before) + "db.c:9: error: disk is full\n" + &filler.repeat(4 - before);
+        for outcome in [Failure, Unknown, Success] {
+            assert_shows(&digest(&text, outcome), &["error: disk is full"]);
+        }
+    }
+}
+
+#[test]
+fn a_rare_error_survives_a_flood_of_another() {
+    let flood = lines(20_000, |n| format!("ERROR request {n} was refused"));
+    let digest = digest(&format!("{flood}FATAL the journal is corrupt\n{flood}"), Failure);
+    assert_shows(&digest, &["20001: FATAL the journal is corrupt", "was refused [+399"]);
+    assert!(digest.len() < 1000, "{digest}");
+}
+
+#[test]
+fn an_error_is_found_inside_a_long_line() {
+    // The sizes put the word on both sides of the edge between two pages, and across it.
+    for size in (409_590..409_604).chain([900, 5_000_000]) {
+        let text =
+            format!("{} error: symbol missing {}\ndone\n", "w".repeat(size), "w".repeat(size));
+        assert_shows(&digest(&text, Failure), &["error: symbol missing"]);
+    }
+}
+
+#[test]
+fn an_error_shows_among_a_few_long_lines() {
+    let long = lines(3, |_| "w".repeat(4000));
+    for text in [
+        format!("{long}{long}error: symbol missing\n"),
+        format!("{long}error: symbol missing\n{long}"),
+    ] {
+        assert_shows(&digest(&text, Failure), &["error: symbol missing"]);
+    }
+}
+
+#[test]
+fn a_silent_end_shows_what_came_last() {
+    assert_shows(
+        &digest(&(routine(5000) + "waiting for lock"), Interrupted),
+        &["module_4999", "5001: waiting for lock"],
+    );
+    assert_shows(
+        &digest(&(routine(5000) + "12 checks passed\ntoolchain absent\n"), Failure),
+        &["toolchain absent"],
+    );
+    for outcome in [Success, Failure, Unknown] {
+        assert_shows(
+            &digest(&lines(500_000, |n| (n + 1).to_string()), outcome),
+            &["500000: 500000\n"],
+        );
+    }
+}
+
+#[test]
+fn a_ci_job_shows_the_failed_step_and_not_the_clean_up() {
+    let steps = format!(
+        "##[group]Run make deps\n##[endgroup]\nerror: no cache, going on\n{}##[group]Run make check\n##[endgroup]\n\
+         docs/index.md is out of date\n##[error]Process completed with exit code 2.\nPost job cleanup.\n{}",
+        routine(300),
+        lines(300, |n| format!("[command]/usr/bin/git config --unset key{n}")),
+    );
+    let text: String =
+        steps.lines().map(|line| format!("2026-01-02T03:04:05.1234567Z {line}\n")).collect();
+    let digest = digest(&text, Failure);
+    assert_shows(
+        &digest,
+        &["304: ##[group]Run make check", "306: docs/index.md is out of date", "exit code 2"],
+    );
+    assert!(!digest.contains("git config"), "{digest}");
+}
+
+#[test]
+fn a_diff_and_a_document_show_their_start_and_their_shape() {
+    let body = lines(60, |n| format!("+    return Err(\"error: case {n} failed\");"));
+    let diff = lines(12, |n| format!("diff --git a/{0}.rs b/{0}.rs\n@@ -1 +1 @@\n{body}", word(n)));
+    let prose = lines(40, |n| format!("Error: paragraph {n} explains a failure."));
+    let document = lines(12, |n| format!("## Part {}\n\n{prose}", word(n)));
+    for outcome in [Success, Unknown] {
+        assert_eq!(digest(&diff, outcome).matches("diff --git").count(), 12);
+        assert_eq!(digest(&document, outcome).matches("## Part").count(), 12);
+    }
+    let listing = digest(&lines(90_000, |n| format!("src/{}/{n}.rs", word(n / 1000))), Success);
+    assert_shows(&listing, &["1: src/k/0.rs\n2: ", "90000: src/st/89999.rs"]);
+    assert!(listing.matches('…').count() >= 3, "{listing}");
+}
+
+#[test]
+fn focus_favours_matching_lines_at_any_depth() {
+    let filler = routine(10_000);
+    let text = format!("{filler}Größe of the Cache is 12 MB\n{filler}error: it broke\n");
+    assert!(!digest(&text, Failure).contains("Cache"));
+    for focus in ["the cache", "GRÖßE", "module cache"] {
+        assert_shows(&focused(&text, Failure, Some(focus)), &["10001: Größe", "error: it broke"]);
+        assert_shows(&focused(&text, Success, Some(focus)), &["10001: Größe"]);
+    }
+    assert_eq!(focused(&text, Failure, Some("absent (")), digest(&text, Failure));
+}
+
+#[test]
+fn declared_lines_count_without_any_word_of_alarm() {
+    for outcome in [Failure, Unknown, Success] {
+        let mut digester = Digester::new(None);
+        digester.declare(10_001..=10_002, Severity::Error);
+        digester.push(&format!("{0}the moon is full\n  and bright\n{0}", routine(10_000)));
+        assert_shows(
+            &digester.finish(outcome, BUDGET),
+            &["10001: the moon is full\n10002:   and bright"],
+        );
+    }
+}
+
+#[test]
+fn nothing_gives_nothing() {
+    for outcome in [Success, Failure, Interrupted, Unknown] {
+        assert_eq!(digest("", outcome), "");
+        assert_eq!(digest("\n\n\n", outcome), "… 3 lines\n");
+    }
+}
+
+fn random_text(random: &mut fastrand::Rng) -> String {
+    const PARTS: [&str; 26] = [
+        "error: ",
+        "FAILED",
+        "warning: ",
+        "ok",
+        " ",
+        "    ",
+        "\t",
+        "a.rs:1:2",
+        "語🍋é",
+        "\"q\\",
+        "at ",
+        "____ t ____",
+        "● ",
+        "1) ",
+        "3 failed",
+        "Error",
+        "^[[1m",
+        "[INFO] ",
+        "##[error]",
+        "The command \"",
+        "exited with 1.",
+        "needle",
+        "diff ",
+        "## ",
+        "\r",
+        "$ ",
+    ];
+    let size = [200, 5000, 60_000, 700_000][random.usize(..4)];
+    let calm = [0, 50, 2000][random.usize(..3)];
+    let mut text = String::new();
+    while text.len() < size {
+        match random.usize(..calm + 20) {
+            0 if random.u8(..8) == 0 => {
+                text += &PARTS[random.usize(..PARTS.len())].repeat(random.usize(..3000))
+            }
+            0..=5 => text.push('\n'),
+            6..20 => text += PARTS[random.usize(..PARTS.len())],
+            n => writeln!(text, "step {n}").unwrap(),
+        }
+    }
+    text
+}
+
+#[test]
+fn any_digest_is_faithful_fits_its_budget_and_ignores_chunking() {
+    for seed in 0..150 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = random_text(&mut random);
+        let outcome = [Success, Failure, Interrupted, Unknown][random.usize(..4)];
+        let focus = random.bool().then_some("needle 語");
+        let budget = random.usize(300..[400, 2000, 20_000][seed as usize % 3]);
+        let mut whole = Digester::new(focus);
+        whole.push(&text);
+        let digest = whole.finish(outcome, budget);
+        assert!(escaped_len(&digest) <= budget, "seed {seed}");
+        assert_faithful(&text, &digest);
+
+        let (mut chunked, mut rest) = (Digester::new(focus), text.as_str());
+        let longest = [9, 5000, 300_000][random.usize(..3)];
+        while !rest.is_empty() {
+            let (chunk, after) = rest.split_at(rest.ceil_char_boundary(random.usize(..longest)));
+            chunked.push(chunk);
+            rest = after;
+        }
+        assert_eq!(chunked.finish(outcome, budget), digest, "seed {seed}");
+    }
+}
