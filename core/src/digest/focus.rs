@@ -78,7 +78,7 @@ impl Focus {
         for (index, score) in scores.iter_mut().enumerate() {
             // Among many matches, those that already mattered and those that say something new win.
             let novelty = 1.0 / (1 + lines.shapes[index].earlier) as f32;
-            *score *= *score * (novelty + 100.0 * worth[index].min(0.05));
+            *score = score.powi(2) * (novelty + 100.0 * worth[index].min(0.05));
         }
         let total: f32 = scores.iter().sum();
         for (index, score) in scores.iter().enumerate().filter(|(_, score)| **score > 0.0) {

@@ -69,17 +69,15 @@ fn opening(line: &Line) -> Option<Opening> {
         return None;
     }
     let text = line.text.trim_ascii_start();
-    let is_titled = || text.contains(char::is_alphabetic);
-    if line.is(RULE) && (text.starts_with("___") || text.ends_with(" stdout ----")) {
-        is_titled().then_some(Opening::Banner)
-    } else if line.is(ITEM)
-        && text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(')')
-    {
-        Some(Opening::Name)
-    } else if line.is(LOUD) && line.is(FAIL) && !line.is(ERROR | EXCEPTION | RULE) {
+    let is_numbered = text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(')');
+    let says_failed = line.is(LOUD) && line.is(FAIL) && !line.is(ERROR | EXCEPTION);
+    if line.is(RULE) {
+        let is_banner = text.starts_with("___") || text.ends_with(" stdout ----");
+        (is_banner && text.contains(char::is_alphabetic)).then_some(Opening::Banner)
+    } else if line.is(ITEM) && is_numbered || says_failed {
         Some(Opening::Name)
     } else {
-        (line.is(LOUD | CAUTION) && !line.is(RULE)).then_some(Opening::Message)
+        line.is(LOUD | CAUTION).then_some(Opening::Message)
     }
 }
 

@@ -163,13 +163,10 @@ fn unlisted_word(text: &[u8], end: usize, word: u64, previous: u64) -> Traits {
     match word {
         LINE if number().is_some() => LOCATION,
         CODE | STATUS | WITH
-            if after_any(&const { [key("exit"), key("exited"), key("with"), key("error")] }) =>
+            if after_any(&const { [key("exit"), key("exited"), key("with"), key("error")] })
+                && number().is_some_and(|&digit| digit != b'0') =>
         {
-            if number().is_some_and(|&digit| digit != b'0') {
-                EXIT
-            } else {
-                0
-            }
+            EXIT
         }
         FOUND | SUCH if after_any(&const { [key("not"), key("no")] }) => PROBLEM,
         MODULES | PACKAGES if after_any(&const { [key("node"), key("site"), key("dist")] }) => {
