@@ -10,10 +10,9 @@ import threading
 import time
 from pathlib import Path
 
+import outcap
 import pytest
 from support import OUTCAP, cli, cli_json, numbered
-
-import outcap
 
 LOG = (numbered(20_000) + "error: symbol missing\n" + numbered(20_000)).encode()
 

@@ -7,9 +7,8 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from timer import Job, main
-
 import outcap
+from timer import Job, main
 
 STORE = Path(os.environ["OUTCAP_DIR"])
 

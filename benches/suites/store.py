@@ -33,7 +33,9 @@ def reading(id: str, path: Path, lines: int, size: str) -> Iterator[Row]:
     yield Row("read a page", "Python", size, "islice of the file", ours, peer)
     if shutil.which("rg"):
         for pattern in ["ERROR", r"(cache|queue) \(99\d ms"]:
-            count = int(subprocess.run(["rg", "-c", pattern, path], capture_output=True).stdout or 0)
+            count = int(
+                subprocess.run(["rg", "-c", pattern, path], capture_output=True).stdout or 0
+            )
             yield searching(id, path, pattern, count, size)
 
 

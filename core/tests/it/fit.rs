@@ -115,8 +115,12 @@ fn a_partial_file_gives_the_true_totals() {
     let file = reply.file_ref().unwrap();
     let stored = std::fs::read_to_string(&file.path).unwrap();
     assert!(stored.len() <= 1 << 20);
-    assert_eq!((stored.len() as u64, stored.lines().count() as u64), (file.size_bytes, file.line_count));
-    let kept: usize = stored.lines().filter(|line| !line.starts_with('…')).map(|l| l.len() + 1).sum();
+    assert_eq!(
+        (stored.len() as u64, stored.lines().count() as u64),
+        (file.size_bytes, file.line_count)
+    );
+    let kept: usize =
+        stored.lines().filter(|line| !line.starts_with('…')).map(|l| l.len() + 1).sum();
     assert_eq!(json["changes"]["dropped_bytes"], 3_388_895 - kept);
 }
 
@@ -140,8 +144,11 @@ fn two_streams_keep_their_own_text_and_their_order_of_arrival() {
         for turn in 0..rng.usize(1..60) {
             let stream = if rng.bool() { Stdout } else { Stderr };
             let count = rng.choice([1, 1, 1, 5, 300, 9000]).unwrap();
-            let text: String = (0..count).map(|line| format!("{stream:?} {turn} {line}\n")).collect();
-            text.as_bytes().chunks(rng.usize(5..70_000)).for_each(|piece| output.push(stream, piece));
+            let text: String =
+                (0..count).map(|line| format!("{stream:?} {turn} {line}\n")).collect();
+            text.as_bytes()
+                .chunks(rng.usize(5..70_000))
+                .for_each(|piece| output.push(stream, piece));
             joined += &text;
             own[stream as usize] += &text;
         }
@@ -165,12 +172,17 @@ fn a_line_is_never_split_by_the_other_stream() {
         let say = |mode: &str| {
             let options = json!({"output_mode": mode, "terminal": terminal});
             let mut output = Output::new(&store.options(options)).unwrap();
-            for (stream, text) in [(Stdout, "one "), (Stderr, "e1\n"), (Stdout, "two\nend"), (Stderr, "e2")] {
+            for (stream, text) in
+                [(Stdout, "one "), (Stderr, "e1\n"), (Stdout, "two\nend"), (Stderr, "e2")]
+            {
                 output.push(stream, text.as_bytes());
             }
             output.finish(Status::exited(0)).unwrap()
         };
-        assert_eq!(json_of(&say("auto"))["data"], json!({"stdout": "one two\nend", "stderr": "e1\ne2"}));
+        assert_eq!(
+            json_of(&say("auto"))["data"],
+            json!({"stdout": "one two\nend", "stderr": "e1\ne2"})
+        );
         let stored = std::fs::read_to_string(&say("file_ref").file_ref().unwrap().path).unwrap();
         let mut lines: Vec<_> = stored.lines().collect();
         lines.sort();

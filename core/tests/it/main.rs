@@ -2,8 +2,12 @@
 mod capture;
 mod digest;
 mod errors;
+mod fit;
 mod help;
 mod json;
+mod page;
 mod process;
 mod render;
+mod store;
+mod stored;
 mod text;

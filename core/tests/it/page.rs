@@ -25,11 +25,15 @@ fn any_line_is_reached_from_either_end() {
     let (store, mut rng) = (Store::new(), fastrand::Rng::with_seed(7));
     let id = store.keep(seq(300_000), json!({}));
     let line = |line: i64| store.read(&id, json!({"line": line, "limit": 1})).unwrap().data;
-    for number in (12_770..12_780).chain([1, 300_000]).chain((0..200).map(|_| rng.i64(1..300_000))) {
+    for number in (12_770..12_780).chain([1, 300_000]).chain((0..200).map(|_| rng.i64(1..300_000)))
+    {
         assert_eq!(line(number), format!("{number}\n"));
         assert_eq!(line(number - 300_001), format!("{number}\n"));
     }
-    assert_eq!((line(300_001), line(i64::MAX), line(i64::MIN)), ("".into(), "".into(), "1\n".into()));
+    assert_eq!(
+        (line(300_001), line(i64::MAX), line(i64::MIN)),
+        ("".into(), "".into(), "1\n".into())
+    );
     assert_eq!(store.read(&id, json!({"offset": 18, "limit": 1})).unwrap().data, "10\n");
     assert_eq!(store.read(&id, json!({"line": 0})).unwrap_err().code, "INVALID_OPTION");
 }
@@ -100,7 +104,8 @@ fn every_match_in_a_huge_line_is_quoted_with_its_offset() {
     let pages = store.follow(json!({}), 2000, |options| search(&store, &id, r"hit\d+", options));
     assert_eq!(pages.lines().count(), 60);
     for (number, excerpt) in pages.lines().enumerate() {
-        let (offset, quoted) = excerpt.strip_prefix("2:[offset ").unwrap().split_once("] …").unwrap();
+        let (offset, quoted) =
+            excerpt.strip_prefix("2:[offset ").unwrap().split_once("] …").unwrap();
         assert!(quoted.contains(&format!("hit{number};")));
         assert!(line[offset.parse::<usize>().unwrap()..].starts_with(quoted.trim_end_matches('…')));
     }

@@ -133,7 +133,9 @@ fn a_changed_file_is_reported_or_read_without_a_panic() {
             outcap::page::grep(&id, "999", &store.options(json!({"context": 2}))),
         ];
         for page in pages {
-            assert!(page.map_or_else(|e| e.code.starts_with("OUTPUT_"), |page| page.data.len() < 8192));
+            assert!(
+                page.map_or_else(|e| e.code.starts_with("OUTPUT_"), |page| page.data.len() < 8192)
+            );
         }
     }
 }
@@ -167,7 +169,8 @@ fn planted_links_and_metadata_reach_nothing_outside() {
 #[test]
 fn a_later_format_is_named_and_left_alone() {
     let store = Store::new();
-    fs::write(store.0.path().join(".outcap-aaaaaaaaaaaa.meta"), "{\"outcap\":2,\"new\":1}\n").unwrap();
+    fs::write(store.0.path().join(".outcap-aaaaaaaaaaaa.meta"), "{\"outcap\":2,\"new\":1}\n")
+        .unwrap();
     assert_eq!(clean_up(&store, json!({"max_age_days": 0})), Removed::default());
     assert_eq!(code(&store, "aaaaaaaaaaaa"), "OUTPUT_TOO_NEW");
 }
