@@ -2,6 +2,7 @@
 //!
 //! Most output is only ever appended here, and never becomes cells.
 
+use super::NUL_MARK;
 use super::scan::{self, STEP};
 
 /// How many lines above the last one a redraw can reach.
@@ -25,15 +26,23 @@ pub struct History {
     line_start: usize,
     lines_ever: u64,
     lines_in_reach: usize,
+    nuls: u64,
 }
 
 impl History {
     /// Appends what [`scan::copy_text`] takes of `text`, and returns how much that is.
     #[inline]
     pub fn append(&mut self, text: &str, terminal: bool) -> usize {
-        let (read, written) = scan::copy_text(text.as_bytes(), self.room(text.len()), terminal);
-        self.len += written;
-        read
+        let room = self.room(text.len() * NUL_MARK.len());
+        let copied = scan::copy_text(text.as_bytes(), room, terminal);
+        self.len += copied.written;
+        self.nuls += copied.nuls;
+        copied.read
+    }
+
+    /// How many NULs [`Self::append`] has marked.
+    pub fn nuls(&self) -> u64 {
+        self.nuls
     }
 
     /// Appends `text` as it is.

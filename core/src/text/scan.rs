@@ -2,6 +2,8 @@
 
 use wide::u8x16;
 
+use super::NUL_MARK;
+
 /// How many bytes one step looks at, and so how far [`copy_text`] may write past its text.
 pub const STEP: usize = 32;
 
@@ -29,25 +31,32 @@ fn suspects(block: &[u8; STEP]) -> u32 {
     half(halves[0]) | half(halves[1]) << 16
 }
 
+/// The next block of `bytes`. Past their end it holds NULs, which stop a scan there.
+#[inline]
+fn block(bytes: &[u8]) -> [u8; STEP] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [0; STEP];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
+    })
+}
+
 /// How many bytes come before the first control character other than tab and line feed.
 #[inline]
 pub fn plain_len(bytes: &[u8]) -> usize {
     let mut at = 0;
-    while at < bytes.len() {
-        if let Some(block) = bytes[at..].first_chunk() {
-            let found = suspects(block);
-            if found == 0 {
-                at += STEP;
-                continue;
-            }
-            at += found.trailing_zeros() as usize;
+    loop {
+        let found = suspects(&block(&bytes[at..]));
+        if found == 0 {
+            at += STEP;
+            continue;
         }
-        if starts_with_control(&bytes[at..]) {
-            break;
+        at += found.trailing_zeros() as usize;
+        match bytes[at..] {
+            [C1_LEAD, 0xa0..=0xff, ..] => at += 2,
+            _ => return at,
         }
-        at += 1;
     }
-    at
 }
 
 /// The length of the colour sequence that `bytes` starts with, if a whole one is there.
@@ -58,48 +67,67 @@ pub fn style_len(bytes: &[u8]) -> Option<usize> {
     (rest[end] == b'm').then_some(end + 3)
 }
 
+/// What [`copy_text`] did.
+pub struct Copied {
+    pub read: usize,
+    pub written: usize,
+    pub nuls: u64,
+}
+
 /// Copies text that is written at the end of a line, and leaves out what has no effect there:
-/// colours, erasures to the right and, if `terminal`, carriage returns before a line feed.
+/// colours, erasures to the right and, if `terminal`, carriage returns before a line feed. It marks
+/// NULs, and stops at any other control.
 ///
-/// It stops at any other control, and returns the bytes read and written. `to` must be [`STEP`]
-/// longer than `from`: whole blocks are copied, which is cheaper than copying an exact length.
-pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> (usize, usize) {
-    let (mut read, mut written) = (0, 0);
+/// `to` must have room for a mark for each byte, and a [`STEP`] more: whole blocks are copied,
+/// which is cheaper than copying an exact length.
+pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> Copied {
+    let (mut rest, mut written, mut nuls) = (from, 0, 0);
     loop {
-        if let Some(block) = from[read..].first_chunk() {
-            to[written..written + STEP].copy_from_slice(block);
-            let found = suspects(block);
-            if found == 0 {
-                read += STEP;
-                written += STEP;
-                continue;
-            }
-            read += found.trailing_zeros() as usize;
-            written += found.trailing_zeros() as usize;
+        let block = block(rest);
+        to[written..][..STEP].copy_from_slice(&block);
+        let found = suspects(&block);
+        if found == 0 {
+            rest = &rest[STEP..];
+            written += STEP;
+            continue;
         }
-        let rest = &from[read..];
-        let (length, kept) = match rest {
-            [] => break,
-            [b'\r', b'\n', ..] if terminal => (2, b'\n'),
-            [b'\r', b'\r', b'\n', ..] if terminal => (3, b'\n'),
-            [b'\r', ..] if !terminal => (1, b'\r'),
-            [ESC, ..] => {
-                read += match (style_len(rest), rest) {
-                    (Some(length), _) => length,
-                    (_, [_, b'[', b'K', ..]) => 3,
-                    (_, [_, b'[', b'0', b'K', ..]) => 4,
-                    _ => break,
-                };
-                continue;
-            }
-            _ if starts_with_control(rest) => break,
-            [byte, ..] => (1, *byte),
+        rest = &rest[found.trailing_zeros() as usize..];
+        written += found.trailing_zeros() as usize;
+        let mut put = |bytes: &[u8]| {
+            to[written..][..bytes.len()].copy_from_slice(bytes);
+            written += bytes.len();
         };
-        to[written] = kept;
-        read += length;
-        written += 1;
+        match rest {
+            [b'\r', b'\n', after @ ..] | [b'\r', b'\r', b'\n', after @ ..] if terminal => {
+                put(b"\n");
+                rest = after;
+            }
+            [b'\r', after @ ..] if !terminal => {
+                put(b"\r");
+                rest = after;
+            }
+            [ESC, ..] => {
+                rest = match (style_len(rest), rest) {
+                    (Some(length), _) => &rest[length..],
+                    (_, [_, b'[', b'K', after @ ..] | [_, b'[', b'0', b'K', after @ ..]) => after,
+                    _ => break,
+                }
+            }
+            [C1_LEAD, second @ 0xa0..=0xff, after @ ..] => {
+                put(&[C1_LEAD, *second]);
+                rest = after;
+            }
+            [0, ..] => {
+                while let [0, after @ ..] = rest {
+                    put(NUL_MARK.as_bytes());
+                    nuls += 1;
+                    rest = after;
+                }
+            }
+            _ => break,
+        }
     }
-    (read, written)
+    Copied { read: from.len() - rest.len(), written, nuls }
 }
 
 /// How many line feeds `bytes` holds.

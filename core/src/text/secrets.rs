@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, Match, MatchKind, packed};
 
 use super::strip;
 
@@ -16,7 +16,37 @@ pub struct Secrets {
     forms: Vec<String>,
     longest: usize,
     first_bytes: [bool; 256],
-    searcher: AhoCorasick,
+    searcher: Searcher,
+}
+
+/// The automaton picks its own prefilter, often one that stops at every other letter of a log. So
+/// the vector search is asked for by name, and the automaton takes the sets that it refuses.
+#[derive(Debug)]
+enum Searcher {
+    Few(packed::Searcher),
+    Many(AhoCorasick),
+}
+
+impl Searcher {
+    fn new(forms: &[String]) -> Self {
+        let mut few =
+            packed::Config::new().match_kind(packed::MatchKind::LeftmostLongest).builder();
+        few.extend(forms).build().map(Self::Few).unwrap_or_else(|| {
+            let many = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                // A DFA for a private key takes megabytes.
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .build(forms);
+            Self::Many(many.expect("secrets take less than a gigabyte"))
+        })
+    }
+
+    fn find(&self, bytes: &[u8], from: usize) -> Option<Match> {
+        match self {
+            Self::Few(few) => few.find_in(bytes, (from..bytes.len()).into()),
+            Self::Many(many) => many.find(Input::new(bytes).range(from..)),
+        }
+    }
 }
 
 impl Secrets {
@@ -31,18 +61,13 @@ impl Secrets {
         for form in &forms {
             first_bytes[usize::from(form.as_bytes()[0])] = true;
         }
-        let searcher = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            // A DFA for a private key takes megabytes, and the prefilter does most of the work.
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .build(&forms)
-            .expect("secrets take less than a gigabyte");
+        let searcher = Searcher::new(&forms);
         Some(Self { forms, longest, first_bytes, searcher })
     }
 
     /// Whether `bytes` holds a secret.
     pub fn occur_in(&self, bytes: &[u8]) -> bool {
-        self.searcher.is_match(bytes)
+        self.searcher.find(bytes, 0).is_some()
     }
 
     /// Reports the longest secret at each place where one starts, overlaps included.
@@ -53,7 +78,7 @@ impl Secrets {
         let stop = if last { bytes.len() } else { self.undecided(bytes) };
         let mut from = 0;
         while from < stop
-            && let Some(found) = self.searcher.find(Input::new(bytes).range(from..))
+            && let Some(found) = self.searcher.find(bytes, from)
             && found.start() < stop
         {
             report(found.range());

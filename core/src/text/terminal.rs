@@ -36,8 +36,10 @@ impl Terminal {
     }
 
     pub fn changes(&self) -> Changes {
-        let overwritten_bytes = self.changes.overwritten_bytes + self.window.lost();
-        Changes { overwritten_bytes, ..self.changes }
+        let mut changes = self.changes;
+        changes.replaced_bytes += self.window.nuls();
+        changes.overwritten_bytes += self.window.lost();
+        changes
     }
 
     /// Writes `text` up to a control that needs the parser, and returns how much that is.

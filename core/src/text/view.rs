@@ -97,7 +97,7 @@ impl View {
     pub fn changes(&self) -> Changes {
         match &self.surface {
             Surface::Terminal(terminal) => terminal.changes(),
-            Surface::Document(document) => document.changes,
+            Surface::Document(document) => document.changes(),
         }
     }
 }

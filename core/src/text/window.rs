@@ -155,8 +155,7 @@ impl Window {
     fn close_first(&mut self, count: usize) {
         for mut row in self.rows.drain(..count) {
             self.lost += row.lost();
-            row.close(&mut self.history);
-            self.history.push("\n");
+            row.close(Some(b'\n'), &mut self.history);
             self.spare.push(row);
         }
         self.row = self.row.saturating_sub(count);
@@ -305,6 +304,11 @@ impl Window {
         self.lost + self.rows.iter().map(Row::lost).sum::<u64>()
     }
 
+    /// How many NULs were marked as text was appended.
+    pub fn nuls(&self) -> u64 {
+        self.history.nuls()
+    }
+
     /// How many lines above the cursor are held.
     pub fn held_lines(&self) -> usize {
         self.history.held_lines() + self.row
@@ -313,7 +317,7 @@ impl Window {
     /// The end of the nearest line with text at or above the cursor.
     pub fn latest_line(&self) -> String {
         match self.rows.iter().take(self.row + 1).rfind(|row| !row.is_blank()) {
-            Some(row) => row.text(row.len().saturating_sub(RECENT_BYTES)..row.len()),
+            Some(row) => row.end(RECENT_BYTES),
             None => self.history.latest_line().to_owned(),
         }
     }
@@ -335,7 +339,7 @@ impl Window {
         if !self.rows.is_empty() {
             self.close_first(self.end_row().min(self.rows.len() - 1));
             self.lost = self.lost();
-            self.rows[0].close(&mut self.history);
+            self.rows[0].close(None, &mut self.history);
             self.rows.clear();
             (self.row, self.linger) = (0, 0);
         }

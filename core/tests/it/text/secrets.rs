@@ -32,6 +32,13 @@ fn overlapping_secrets_leave_nothing() {
 }
 
 #[test]
+fn any_number_of_secrets_is_masked() {
+    let secrets: Vec<_> = (1000..1300).map(|number| format!("key{number}")).collect();
+    let text = Masker::new(&secrets).mask("key1000 key12\x1b[m99 key1300").into_owned();
+    assert_eq!(text, "*** ***\x1b[m key1300");
+}
+
+#[test]
 fn a_redraw_neither_reveals_nor_builds_a_secret() {
     check(&["hunter2"], "hunter2 left\rok", "ok*** left", 1);
     check(&["hunter2"], "hunter2\n\x1b[A\x1b[3Gx", "***x***\n", 1);
