@@ -43,8 +43,7 @@ option_set! {
 /// around each match, which starts with its offset in the line.
 pub fn grep(id: &str, pattern: &str, options: &GrepOptions) -> Result<Page> {
     options.validate()?;
-    let pattern = if options.fixed_strings { &regex::escape(pattern) } else { pattern };
-    let search = Search::new(pattern, options.ignore_case)?;
+    let search = Search::new(pattern, options.ignore_case, options.fixed_strings)?;
     let mut stored = Stored::open(id, &options.page.place, false)?;
     let (partial, caller) = (stored.is_partial(), options.page.caller());
     let page = |data, next: Option<Next>, total| {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use grep_matcher::{LineMatchKind, Matcher};
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use memchr::{memchr, memrchr};
-use regex::bytes::{Regex, RegexBuilder};
 
 use crate::error::{Result, codes};
 use crate::store::Stored;
@@ -11,12 +12,14 @@ use crate::store::Stored;
 const WINDOW: usize = 128 << 10;
 /// A longer line is searched in windows that overlap by half, which bounds the length of a match.
 const MAX_WINDOW: usize = 8 << 20;
+/// The most memory that a compiled pattern, or its cache, may take.
+const MAX_PROGRAM: usize = 10 << 20;
 /// The bytes before a window that `^` and `\b` look at.
 const BEHIND: u64 = 4;
 
 /// A search through one file.
 pub struct Search {
-    regex: Regex,
+    regex: RegexMatcher,
     buffer: Vec<u8>,
     /// The position of the buffer in the file.
     base: u64,
@@ -27,12 +30,15 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(pattern: &str, ignore_case: bool) -> Result<Self> {
-        let regex = RegexBuilder::new(pattern)
+    pub fn new(pattern: &str, ignore_case: bool, fixed_strings: bool) -> Result<Self> {
+        let regex = RegexMatcherBuilder::new()
             .case_insensitive(ignore_case)
             .multi_line(true)
             .crlf(true)
-            .build()
+            .fixed_strings(fixed_strings)
+            .size_limit(MAX_PROGRAM)
+            .dfa_size_limit(MAX_PROGRAM)
+            .build(pattern)
             .map_err(|error| {
                 // The lines before the last only draw the pattern.
                 let text = error.to_string();
@@ -99,22 +105,22 @@ impl Search {
     }
 }
 
-/// Searches many lines at once, and goes line by line only where a match ran over a line feed.
-fn find_in_lines(regex: &Regex, text: &[u8], mut from: usize) -> Option<usize> {
+/// Skips to each line that may match, which is far quicker than trying the pattern on every line.
+fn find_in_lines(regex: &RegexMatcher, text: &[u8], mut from: usize) -> Option<usize> {
     let text = text.strip_suffix(b"\n").unwrap_or(text);
     while from <= text.len() {
-        let found = regex.find_at(text, from)?;
-        if memchr(b'\n', found.as_bytes()).is_none() {
+        let mut within = from;
+        if from == 0 || text[from - 1] == b'\n' {
+            let (LineMatchKind::Confirmed(at) | LineMatchKind::Candidate(at)) =
+                regex.find_candidate_line(&text[from..]).ok()??;
+            within += at;
+            from = memrchr(b'\n', &text[from..within]).map_or(from, |feed| from + feed + 1);
+        }
+        let end = memchr(b'\n', &text[within..]).map_or(text.len(), |feed| within + feed);
+        if let Some(found) = regex.find_at(&text[..end], from).ok()? {
             return Some(found.start());
         }
-        from = found.start();
-        while from < found.end() {
-            let end = memchr(b'\n', &text[from..]).map_or(text.len(), |feed| from + feed);
-            if let Some(found) = regex.find_at(&text[..end], from) {
-                return Some(found.start());
-            }
-            from = end + 1;
-        }
+        from = end + 1;
     }
     None
 }
