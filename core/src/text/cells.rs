@@ -62,7 +62,7 @@ impl Cells {
         self.bytes.get(column) == Some(&(TAIL as u8))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, column: usize, cell: Cell) {
         self.extend_to(column + 1);
         self.bytes[column] = cell.min(OTHER.into()) as u8;
@@ -72,6 +72,14 @@ impl Cells {
             }
             self.others[column] = cell;
         }
+    }
+
+    /// Puts printable ASCII in the place of the same, and returns that. Other cells stay.
+    #[inline]
+    pub fn swap_ascii(&mut self, column: usize, new: u8) -> Option<u8> {
+        self.extend_to(column + 1);
+        let old = &mut self.bytes[column];
+        (b' '..=b'~').contains(old).then(|| std::mem::replace(old, new))
     }
 
     /// Adds spaces until there are `len` columns.

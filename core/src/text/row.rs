@@ -38,27 +38,31 @@ impl Row {
     }
 
     /// Writes `text` at `column`, which is at most the length, up to its first control other than
-    /// a tab. Returns how many bytes that is.
+    /// a tab or a backspace. Returns how many bytes that is.
     #[inline]
     pub fn write(&mut self, column: &mut usize, text: &str) -> usize {
-        let mut rest = text;
+        let (mut rest, mut at) = (text, *column);
         loop {
             // Spinners and overstrikes write one character at a time, where a vector is slower.
             if let [b' '..=b'~', b' '..=b'~', ..] = rest.as_bytes() {
-                let (length, lost) = self.cells.write_ascii(*column, rest.as_bytes());
+                let (length, lost) = self.cells.write_ascii(at, rest.as_bytes());
                 rest = &rest[length..];
-                *column += length;
+                at += length;
                 self.lost += lost;
             }
             let mut chars = rest.chars();
-            *column = match chars.next() {
-                Some(c @ ' '..='~') => self.put(*column, c.into(), 1),
-                Some(c @ '\u{a0}'..) => self.put_other(*column, c),
-                Some('\t') => self.tab(*column),
-                _ => return text.len() - rest.len(),
+            at = match chars.next() {
+                Some(c @ ' '..='~') => self.put_ascii(at, c as u8),
+                Some(c @ '\u{a0}'..) => self.put_other(at, c),
+                Some('\t') => self.tab(at),
+                // The caller must see a long row before the cursor leaves its end.
+                Some('\x08') if self.len() < MAX_COUNT => at.saturating_sub(1),
+                _ => break,
             };
             rest = chars.as_str();
         }
+        *column = at;
+        text.len() - rest.len()
     }
 
     /// Moves to the next tab stop. Past the end of the text, the tab itself is kept.
@@ -70,6 +74,15 @@ impl Row {
             self.cells.set(column, if column == end { '\t'.into() } else { TAIL });
         }
         stop
+    }
+
+    #[inline]
+    fn put_ascii(&mut self, column: usize, new: u8) -> usize {
+        match self.cells.swap_ascii(column, new) {
+            Some(old) => self.lost += u64::from((old != b' ') & (old != new)),
+            None => _ = self.put(column, new.into(), 1),
+        }
+        column + 1
     }
 
     #[inline]
@@ -92,6 +105,10 @@ impl Row {
     /// Writes a character of one or two columns, and returns the column after it.
     #[inline(always)]
     fn put(&mut self, column: usize, new: Cell, width: usize) -> usize {
+        // Most of a frame is as in the last one.
+        if self.cells.get(column) == new && column < self.len() {
+            return column + width;
+        }
         self.split(column);
         self.split(column + width);
         self.set(column, new);
