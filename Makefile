@@ -57,4 +57,5 @@ fmt: .venv/.installed
 	$(VENV)/ruff format --quiet
 
 bench: build
+	cargo build --release --example clean-bench
 	$(VENV)/python benches/run.py $(BENCH)
