@@ -5,6 +5,7 @@ const { StructuredError } = require('./errors');
 
 module.exports = {
   StructuredError,
+  ...require('./capture'),
   ...require('./fit'),
   ...require('./store'),
   ...require('./text'),

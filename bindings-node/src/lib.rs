@@ -1,7 +1,9 @@
 //! The Node addon. It converts values and schedules work; lib/ gives it its public shape.
 
 mod boundary;
+mod capture;
 mod command;
 mod fit;
 mod store;
 mod text;
+mod values;

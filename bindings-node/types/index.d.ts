@@ -1,3 +1,4 @@
+export * from './capture';
 export * from './errors';
 export * from './fit';
 export * from './store';

@@ -12,7 +12,9 @@ except ImportError as error:
     ) from error
 
 from ._errors import StructuredError
+from ._execute import aexecute_command, execute_command
 from ._fit import afit, fit
+from ._native import Capture, Command, Section
 from ._reply import Reply
 from ._store import cleanup, grep, read
 from ._text import clean
@@ -20,11 +22,16 @@ from ._text import clean
 __version__ = _native.VERSION
 
 __all__ = [
+    "Capture",
+    "Command",
     "Reply",
+    "Section",
     "StructuredError",
+    "aexecute_command",
     "afit",
     "clean",
     "cleanup",
+    "execute_command",
     "fit",
     "grep",
     "read",

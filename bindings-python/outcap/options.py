@@ -73,3 +73,35 @@ class GrepOptions(PageOptions, total=False):
     context: int | None
     ignore_case: bool | None
     fixed_strings: bool | None
+
+
+class DisplayOptions(TypedDict, total=False):
+    """What a capture shows."""
+
+    verbosity: Literal["quiet", "normal", "verbose", "debug"] | None
+    quiet: bool | None
+    verbose: bool | None
+    debug: bool | None
+    suppress_console: bool | None
+    json: bool | None
+    no_color: bool | None
+
+
+class CaptureOptions(DisplayOptions, total=False):
+    """How a capture keeps and shows events."""
+
+    secrets: Sequence[str] | None
+    max_file_bytes: int | None
+
+
+class ExecuteOptions(CaptureOptions, total=False):
+    """How a command is executed."""
+
+    output_format: Literal["grouped", "json", "simple", "markdown"] | None
+
+
+class SectionOptions(TypedDict, total=False):
+    """How a section is read."""
+
+    cursor: int | None
+    color: bool | None

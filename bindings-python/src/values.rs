@@ -1,11 +1,255 @@
-//! Writes Python values as JSON text.
+//! Turns any Python value into JSON text, with the spellings of [`outcap::value`].
+//!
+//! The types that JSON has are walked here. `outcap._values` reduces the rare ones to those.
 
+use outcap::json::{MAX_DEPTH, write_string};
+use outcap::value;
+use pyo3::exceptions::{PyException, PyMemoryError};
 use pyo3::prelude::*;
-use pyo3::types::IntoPyDict;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple, PyType};
+use pyo3::{ffi, intern};
 
-/// Any value as JSON text.
+use crate::boundary::utf8;
+
+/// `value` as compact JSON. One that nests too deep stays too deep, for the core to refuse.
 pub fn to_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    let py = value.py();
-    let keywords = [("default", py.import("builtins")?.getattr("str")?)].into_py_dict(py)?;
-    py.import("json")?.call_method("dumps", (value,), Some(&keywords))?.extract()
+    convert(value, 2 * MAX_DEPTH)
+}
+
+/// `value` as compact JSON that the core accepts, whatever it is. Only an interrupt gets through.
+pub fn to_logged_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    convert(value, MAX_DEPTH)
+}
+
+fn convert(value: &Bound<'_, PyAny>, limit: usize) -> PyResult<String> {
+    let mut out = String::with_capacity(256);
+    Walk::new(&mut out, limit).write(value, 0)?;
+    Ok(out)
+}
+
+struct Walk<'a, 'py> {
+    out: &'a mut String,
+    limit: usize,
+    ancestors: Vec<*mut ffi::PyObject>,
+    /// How many cycles have been met.
+    cycles: usize,
+    /// The containers that hold a cycle, by address. Each is written once, since a graph has too
+    /// many paths.
+    cyclic: std::collections::BTreeMap<*mut ffi::PyObject, Bound<'py, PyAny>>,
+    /// The dataclasses met so far, and the names of their fields.
+    dataclasses: Vec<(Bound<'py, PyType>, Bound<'py, PyTuple>)>,
+}
+
+impl<'a, 'py> Walk<'a, 'py> {
+    fn new(out: &'a mut String, limit: usize) -> Self {
+        let (ancestors, cyclic, dataclasses) = Default::default();
+        Self { out, limit, ancestors, cycles: 0, cyclic, dataclasses }
+    }
+
+    /// Runs no Python code before it owns `value`, so `value` may be borrowed from a container.
+    #[inline(always)]
+    fn write(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
+        if let Ok(string) = value.cast_exact::<PyString>() {
+            if let Ok(text) = string.to_str() {
+                write_string(self.out, text);
+                return Ok(());
+            }
+        } else if value.is_exact_instance_of::<PyInt>() {
+            if let Some(integer) = small_integer(value) {
+                self.out.push_str(itoa::Buffer::new().format(integer));
+                return Ok(());
+            }
+        } else if let Ok(float) = value.cast_exact::<PyFloat>() {
+            value::write_float(self.out, float.value());
+            return Ok(());
+        } else if let Ok(flag) = value.cast_exact::<PyBool>() {
+            self.out.push_str(if flag.is_true() { "true" } else { "false" });
+            return Ok(());
+        } else if value.is_none() {
+            self.out.push_str("null");
+            return Ok(());
+        }
+        self.enter(&value.clone(), depth)
+    }
+
+    fn enter(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
+        let (address, cycles, start) = (value.as_ptr(), self.cycles, self.out.len());
+        if self.ancestors.contains(&address) || (cycles > 0 && self.cyclic.contains_key(&address)) {
+            self.cycles += 1;
+            write_string(self.out, value::CIRCULAR);
+            return Ok(());
+        }
+        // A value that reduces to another makes ancestors without making depth.
+        if depth >= self.limit || self.ancestors.len() > 4 * self.limit {
+            write_string(self.out, value::TOO_DEEP);
+            return Ok(());
+        }
+        self.ancestors.push(address);
+        let written = if let Ok(dict) = value.cast_exact::<PyDict>() {
+            self.dict(dict, depth + 1)
+        } else if let Ok(list) = value.cast_exact::<PyList>() {
+            self.array(list.iter(), depth + 1)
+        } else if let Ok(tuple) = value.cast_exact::<PyTuple>() {
+            self.array(tuple.iter(), depth + 1)
+        } else {
+            self.instance(value, depth)
+        };
+        self.ancestors.pop();
+        if self.cycles > cycles {
+            self.cyclic.insert(address, value.clone());
+        }
+        written.or_else(|error| self.unreadable(value.py(), error, start))
+    }
+
+    /// Replaces what was written from `start` on.
+    #[cold]
+    fn unreadable(&mut self, py: Python<'py>, error: PyErr, start: usize) -> PyResult<()> {
+        if !error.is_instance_of::<PyException>(py) || error.is_instance_of::<PyMemoryError>(py) {
+            return Err(error);
+        }
+        self.out.truncate(start);
+        let reason = error.value(py).str().map(|reason| reason.to_string_lossy().into_owned());
+        write_string(self.out, &value::unreadable(&reason.unwrap_or_default()));
+        Ok(())
+    }
+
+    fn array(
+        &mut self,
+        items: impl Iterator<Item = Bound<'py, PyAny>>,
+        depth: usize,
+    ) -> PyResult<()> {
+        self.out.push('[');
+        for item in items {
+            self.write(&item, depth)?;
+            self.out.push(',');
+        }
+        self.close(']');
+        Ok(())
+    }
+
+    /// Uses `PyDict_Next` itself: PyO3's iterator panics if another thread changes the dict.
+    fn dict(&mut self, dict: &Bound<'py, PyDict>, depth: usize) -> PyResult<()> {
+        self.out.push('{');
+        let (mut position, mut key, mut value) = (0, std::ptr::null_mut(), std::ptr::null_mut());
+        // SAFETY: `dict` is a live dict, and the call checks `position` against its present size.
+        while unsafe { ffi::PyDict_Next(dict.as_ptr(), &mut position, &mut key, &mut value) } != 0 {
+            // SAFETY: the dict owns both until Python code runs, and they are cloned before any does.
+            let [key, value] =
+                [key, value].map(|ptr| unsafe { Borrowed::from_ptr(dict.py(), ptr) });
+            let plain = key.cast_exact::<PyString>().ok();
+            if let Some(key) = plain.as_ref().and_then(|key| key.to_str().ok()) {
+                write_string(self.out, key);
+                self.out.push(':');
+                self.write(&value, depth)?;
+            } else {
+                self.odd_field(&key.to_owned(), &value.to_owned(), depth)?;
+            }
+            self.out.push(',');
+        }
+        self.close('}');
+        Ok(())
+    }
+
+    #[cold]
+    fn odd_field(
+        &mut self,
+        key: &Bound<'py, PyAny>,
+        value: &Bound<'py, PyAny>,
+        depth: usize,
+    ) -> PyResult<()> {
+        let start = self.out.len();
+        self.write(key, depth)?;
+        if !self.out[start..].starts_with('"') {
+            let json = self.out.split_off(start);
+            write_string(self.out, &json);
+        }
+        self.out.push(':');
+        self.write(value, depth)
+    }
+
+    #[inline]
+    fn close(&mut self, bracket: char) {
+        if self.out.ends_with(',') {
+            self.out.pop();
+        }
+        self.out.push(bracket);
+    }
+
+    fn instance(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
+        static DATETIME: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static REDUCE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let (py, class) = (value.py(), value.get_type());
+        if let Some((_, names)) = self.dataclasses.iter().find(|(known, _)| known.is(&class)) {
+            return self.fields(value, &names.clone(), depth + 1);
+        } else if let Ok(string) = value.cast_exact::<PyString>() {
+            write_string(self.out, &utf8(string)?);
+        } else if let Ok(bytes) = value.cast_exact::<PyBytes>() {
+            value::write_bytes(self.out, bytes.as_bytes());
+        } else if class.is_subclass(DATETIME.import(py, "datetime", "datetime")?)? {
+            let iso = value.call_method0(intern!(py, "isoformat"))?;
+            value::write_datetime(self.out, iso.extract()?);
+        } else {
+            let reduced = REDUCE.import(py, "outcap._values", "reduce")?.call1((value,))?;
+            let (form, plain): (Bound<'_, PyString>, Bound<'_, PyAny>) = reduced.extract()?;
+            match form.to_str()? {
+                "number" => self.out.push_str(plain.extract()?),
+                "function" => write_string(self.out, &value::function(plain.extract()?)),
+                "error" => self.write(error_fields(&plain)?.as_any(), depth)?,
+                "dataclass" => {
+                    let names = plain.cast_into::<PyTuple>()?;
+                    self.dataclasses.push((class, names.clone()));
+                    self.fields(value, &names, depth + 1)?;
+                }
+                _ => self.write(&plain, depth)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn fields(
+        &mut self,
+        value: &Bound<'py, PyAny>,
+        names: &Bound<'py, PyTuple>,
+        depth: usize,
+    ) -> PyResult<()> {
+        self.out.push('{');
+        for name in names.iter_borrowed() {
+            let name = name.cast::<PyString>()?;
+            write_string(self.out, name.to_str()?);
+            self.out.push(':');
+            match value.getattr(&*name) {
+                Ok(field) => self.write(&field, depth)?,
+                Err(error) => self.unreadable(value.py(), error, self.out.len())?,
+            }
+            self.out.push(',');
+        }
+        self.close('}');
+        Ok(())
+    }
+}
+
+/// An `int` that fits 64 bits. Unlike `extract`, this makes no exception for one that does not.
+#[inline]
+fn small_integer(integer: &Bound<'_, PyAny>) -> Option<i64> {
+    let mut overflow = 0;
+    // SAFETY: the object is live and exactly an int, for which the call cannot fail.
+    let value = unsafe { ffi::PyLong_AsLongLongAndOverflow(integer.as_ptr(), &mut overflow) };
+    (overflow == 0).then_some(value)
+}
+
+/// Puts the parts of an exception under the core's keys.
+fn error_fields<'py>(parts: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+    type Any<'py> = Bound<'py, PyAny>;
+    let (first, own, errors, cause): ([Any; 3], Bound<PyDict>, Option<Any>, Option<Any>) =
+        parts.extract()?;
+    let fields = PyDict::new(parts.py());
+    for (key, value) in value::ERROR_KEYS.into_iter().zip(first) {
+        fields.set_item(key, value)?;
+    }
+    fields.update_if_missing(own.as_mapping())?;
+    for (key, value) in [(value::ERRORS_KEY, errors), (value::CAUSE_KEY, cause)] {
+        value.map(|value| fields.set_item(key, value)).transpose()?;
+    }
+    Ok(fields)
 }

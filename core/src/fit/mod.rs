@@ -1,6 +1,7 @@
 //! Turns text, records or a value into a reply: the data itself if it is small, else a reference to
 //! a stored file and a digest of it.
 
+mod capture;
 mod file_ref;
 mod merge;
 mod options;
@@ -11,6 +12,7 @@ mod spool;
 mod status;
 mod text;
 
+pub use capture::capture;
 pub use file_ref::FileRef;
 pub use options::{FitOptions, OutputMode, ReplyOptions};
 pub use reply::{Body, Data, Reply, Totals};

@@ -159,7 +159,7 @@ fn a_styled_section_line_is_the_plain_one_with_colour() {
 fn secrets_reach_neither_the_screen_nor_the_log() {
     let mut log = Log::new(&options(json!({"secrets": ["hun\"ter2", "4321"], "json": true})));
     let secret = "hun\"ter2";
-    let mut seen = shown(&mut log, &Event::text(Kind::Info, "a hun\"ter2 b"));
+    let mut seen = shown(&mut log, &Event::text(Kind::Info, "a hun\x1b[1m\"ter2 b"));
     let payload = Payload::Json(r#"{"hun\"ter2":["x\\","hun\u0022ter2",4321,true]}"#);
     seen += &shown(&mut log, &Event { kind: Kind::Data, payload, label: secret });
     assert!(

@@ -102,6 +102,17 @@ impl Log {
         }
         Ok(out)
     }
+
+    /// The text view, one event at a time.
+    pub fn each_text(&self, command: CommandId, mut visit: impl FnMut(Kind, &str)) -> Result<()> {
+        let mut lines = String::new();
+        self.read(&self.family(command)?, u64::MAX, |entry| {
+            lines.clear();
+            text::write(&mut lines, entry, text::Look::PLAIN);
+            visit(entry.event.kind, &lines);
+        });
+        Ok(())
+    }
 }
 
 /// A stored time. One too far ahead to write is the last that can be.

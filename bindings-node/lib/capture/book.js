@@ -1,0 +1,144 @@
+'use strict';
+
+// A book is the JavaScript side of one log. A call into the addon costs more than keeping a
+// message, so events that nobody is waiting to see are queued and cross together. Every other use
+// of the log goes through `book.log`, which sends the queue first.
+
+const { raise } = require('../errors');
+const { toLoggedJson } = require('../values');
+const native = require('../native');
+
+/** @type {[string, boolean][]} */
+const kinds = native.eventKinds();
+/** The number of each kind of event, by its name. */
+const KIND = Object.fromEntries(kinds.map(([name], kind) => [name, kind]));
+/** Added to a kind when the payload is JSON. */
+const JSON_PAYLOAD = 16;
+
+const QUEUE_EVENTS = 512;
+const QUEUE_UNITS = 1 << 15;
+
+// One queue serves all books, so that making a book allocates none.
+const frames = new Float64Array(4 * QUEUE_EVENTS);
+/** @type {{ log: any, text: string, count: number }} */
+const queue = { log: undefined, text: '', count: 0 };
+let books = 0;
+
+function flush() {
+  const { log, text, count } = queue;
+  queue.log = undefined;
+  queue.text = '';
+  queue.count = 0;
+  if (count > 0) log.keep(text, frames, count);
+}
+
+class Book {
+  #log;
+  #hasColor = false;
+  /** Later books have higher numbers. */
+  born = ++books;
+  /** @type {number} One bit for each kind that is shown. */
+  shown;
+
+  /** @param {any} log */
+  constructor(log) {
+    this.#log = log;
+    this.shown = log.shownKinds();
+  }
+
+  /** The addon's log, up to date. */
+  get log() {
+    if (queue.log === this.#log) flush();
+    return this.#log;
+  }
+
+  /** Call before showing. A Worker or a Jest sandbox has its own environment, which Rust can't see. */
+  detectColor() {
+    if (this.#hasColor) return;
+    this.#hasColor = true;
+    this.#log.detectColor(process.env, !!process.stdout.isTTY, !!process.stderr.isTTY);
+  }
+
+  /** Makes the next shown event look at the environment again. */
+  forgetColor() {
+    this.#hasColor = false;
+  }
+
+  /** @param {number} kind */
+  shows(kind) {
+    return (this.shown & (1 << kind)) !== 0;
+  }
+
+  /**
+   * Keeps an event without showing it.
+   * @param {number} head From `headOf`.
+   * @param {number} command
+   * @param {string} text From `textOf`.
+   * @param {string} label
+   */
+  keep(head, command, text, label) {
+    if (queue.log !== this.#log) {
+      flush();
+      queue.log = this.#log;
+    }
+    const at = 4 * queue.count++;
+    frames[at] = head;
+    frames[at + 1] = command;
+    frames[at + 2] = label.length;
+    frames[at + 3] = text.length;
+    queue.text += label + text;
+    if (queue.count === QUEUE_EVENTS || queue.text.length > QUEUE_UNITS) flush();
+  }
+}
+
+/**
+ * @param {number} kind
+ * @param {unknown} value
+ */
+function headOf(kind, value) {
+  return typeof value === 'string' ? kind : kind + JSON_PAYLOAD;
+}
+
+/** @param {unknown} value */
+function textOf(value) {
+  return typeof value === 'string' ? value : toLoggedJson(value);
+}
+
+/**
+ * A name, title or key, from whatever was passed as one.
+ * @param {unknown} value
+ */
+function labelOf(value) {
+  if (value === undefined || value === null) return '';
+  const text = textOf(value);
+  return text !== value && text[0] === '"' ? String(JSON.parse(text)) : text;
+}
+
+/**
+ * The label of a list or a table.
+ * @param {unknown} options
+ */
+function optionsOf(options) {
+  return options === undefined || options === null ? '' : toLoggedJson(options);
+}
+
+/** @param {number} kind */
+function goesToStderr(kind) {
+  return kinds[kind][1];
+}
+
+/**
+ * Makes a call of the addon that may be refused.
+ * @template T
+ * @param {() => T} call
+ * @returns {T}
+ */
+function attempt(call) {
+  try {
+    return call();
+  } catch (error) {
+    return raise(error);
+  }
+}
+
+module.exports = { Book, KIND, attempt, goesToStderr, headOf, labelOf, optionsOf, textOf };

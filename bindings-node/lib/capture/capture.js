@@ -1,0 +1,253 @@
+'use strict';
+
+// `Capture` and `executeCommand`. types/capture.d.ts documents them.
+
+const { unpack } = require('../forms');
+const native = require('../native');
+const { optionsJson, toLoggedJson } = require('../values');
+const { Book, KIND, attempt, headOf, labelOf, optionsOf, textOf } = require('./book');
+const { bookIn, commandIn, currentScope, runIn } = require('./scope');
+const { Section } = require('./section');
+const { isDirect, streamFor, write } = require('./streams');
+
+const { success, info, warning, error, debug, raw } = KIND;
+
+/**
+ * @param {object} [options]
+ * @param {string} [call] The name of the command, for the book of an `executeCommand`.
+ * @param {Book} [outer] Whose settings such a book starts with.
+ */
+function openBook(options, call, outer) {
+  return new Book(attempt(() => new native.Log(optionsJson(options), call, outer?.log)));
+}
+
+class Command {
+  #book;
+  #id;
+
+  /**
+   * @param {Book} book
+   * @param {number} id
+   * @param {string} [name]
+   */
+  constructor(book, id, name) {
+    this.#book = book;
+    this.#id = id;
+    this.name = name;
+  }
+
+  /** @param {string} [format] */
+  render(format) {
+    return attempt(() => this.#book.log.render(this.#id, format));
+  }
+
+  /** @param {object} [options] */
+  fit(options) {
+    return unpack(attempt(() => this.#book.log.fit(this.#id, optionsJson(options))));
+  }
+
+  release() {
+    this.#book.log.release(this.#id);
+  }
+}
+
+class Capture {
+  #book;
+
+  /** @param {object} [options] */
+  constructor(options) {
+    this.#book = options instanceof Book ? options : openBook(options);
+  }
+
+  get #current() {
+    return bookIn(this.#book, currentScope());
+  }
+
+  /**
+   * @param {number} kind
+   * @param {unknown} value
+   * @param {string} label
+   */
+  #say(kind, value, label) {
+    const text = textOf(value);
+    const scope = currentScope();
+    const book = bookIn(this.#book, scope);
+    const command = commandIn(book, scope);
+    if (!book.shows(kind)) return book.keep(headOf(kind, value), command, text, label);
+    const stream = streamFor(kind);
+    book.detectColor();
+    write(stream, book.log.say(headOf(kind, value), command, text, label || undefined, isDirect(stream)));
+  }
+
+  /** @param {object} [options] */
+  configure(options) {
+    const book = this.#current;
+    attempt(() => book.log.configure(optionsJson(options)));
+    book.shown = book.log.shownKinds();
+  }
+
+  get verbosity() {
+    return this.#current.log.verbosity();
+  }
+
+  /** @param {unknown} message */
+  success(message) {
+    this.#say(success, message, '');
+  }
+
+  /** @param {unknown} message */
+  info(message) {
+    this.#say(info, message, '');
+  }
+
+  /** @param {unknown} message */
+  warn(message) {
+    this.#say(warning, message, '');
+  }
+
+  /** @param {unknown} message @param {string} [type] */
+  error(message, type) {
+    this.#say(error, message, labelOf(type));
+  }
+
+  /** @param {unknown} message */
+  debug(message) {
+    this.#say(debug, message, '');
+  }
+
+  /** @param {unknown} content */
+  raw(content) {
+    this.#say(raw, content, '');
+  }
+
+  /** @param {unknown[]} args A value, or a name and a value. */
+  data(...args) {
+    this.#say(KIND.data, args.at(-1), labelOf(args.at(-2)));
+  }
+
+  /** @param {unknown} items @param {{ numbered?: boolean }} [options] */
+  list(items, options) {
+    this.#say(KIND.list, items, optionsOf(options));
+  }
+
+  /** @param {unknown} rows @param {{ header?: boolean }} [options] */
+  table(rows, options) {
+    this.#say(KIND.table, rows, optionsOf(options));
+  }
+
+  /** @param {unknown} text */
+  header(text) {
+    this.#say(KIND.header, text, '');
+  }
+
+  /** @param {unknown} text */
+  subheader(text) {
+    this.#say(KIND.subheader, text, '');
+  }
+
+  /** @param {string} key @param {unknown} value */
+  keyValue(key, value) {
+    this.#say(KIND.keyValue, value, labelOf(key));
+  }
+
+  /** @param {unknown} text */
+  detail(text) {
+    this.#say(KIND.detail, text, '');
+  }
+
+  blank() {
+    this.#say(KIND.blank, '', '');
+  }
+
+  /** @param {string} title @param {any} [content] @param {{ description?: string }} [options] */
+  section(title, content, options) {
+    const isOptions = content?.description !== undefined && Object.keys(content).length === 1;
+    const description = (isOptions ? content : options)?.description;
+    const name = labelOf(title);
+    const hasContent = content !== undefined && !isOptions;
+    if (hasContent) this.#say(KIND.section, content, name);
+    if (!hasContent || description !== undefined) {
+      this.#book.log.openSection(name, description === undefined ? undefined : labelOf(description));
+    }
+    return new Section(this.#book, name);
+  }
+
+  sections() {
+    return JSON.parse(this.#book.log.sections());
+  }
+
+  /** @param {string} title @param {object} [options] */
+  readSection(title, options) {
+    return new Section(this.#book, labelOf(title)).read(options);
+  }
+
+  /**
+   * @template T
+   * @param {string} name
+   * @param {(command: Command) => T} fn
+   */
+  command(name, fn) {
+    checkFunction(fn);
+    const outer = currentScope();
+    const book = bookIn(this.#book, outer);
+    const command = book.log.begin(commandIn(book, outer), labelOf(name));
+    return runIn({ book, command, call: outer?.call, outer }, fn, new Command(book, command, name));
+  }
+
+  /** @param {string | undefined} name Without one, the whole log. */
+  #find(name) {
+    const book = this.#current;
+    return new Command(book, name === undefined ? 0 : attempt(() => book.log.find(labelOf(name))));
+  }
+
+  /** @param {string} [format] @param {{ command?: string }} [options] */
+  render(format, options) {
+    return this.#find(options?.command).render(format);
+  }
+
+  /** @param {{ command?: string }} [options] */
+  fit(options) {
+    const { command, ...rest } = options ?? {};
+    return this.#find(command).fit(rest);
+  }
+
+  /** @param {string} [command] */
+  release(command) {
+    this.#find(command).release();
+  }
+}
+
+/** @param {unknown} fn */
+function checkFunction(fn) {
+  if (typeof fn !== 'function') attempt(native.refuseCommand);
+}
+
+/** @type {Book | undefined} */
+let dropIn;
+
+/** The drop-in's book: that of the call in progress, else the one of this module. */
+function dropInBook() {
+  return currentScope()?.call?.book ?? (dropIn ??= openBook());
+}
+
+/**
+ * @param {string} name
+ * @param {(capture: Capture) => unknown} fn
+ * @param {object} [options]
+ */
+async function executeCommand(name, fn, options) {
+  checkFunction(fn);
+  const outer = currentScope();
+  const book = openBook(options, labelOf(name), dropInBook());
+  const call = { book, done: false, guests: new Set() };
+  let thrown;
+  try {
+    await runIn({ book, command: 0, call, outer }, fn, new Capture(book));
+  } catch (error) {
+    thrown = toLoggedJson(error);
+  }
+  call.done = true;
+  return JSON.parse(book.log.finish(thrown));
+}
+
+module.exports = { Capture, dropInBook, executeCommand };

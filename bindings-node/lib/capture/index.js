@@ -1,0 +1,5 @@
+'use strict';
+
+const { Capture, executeCommand } = require('./capture');
+
+module.exports = { Capture, executeCommand };

@@ -1,0 +1,185 @@
+'use strict';
+
+// A drop-in for outputManager.js. types/output-manager.d.ts documents it.
+//
+// Test suites replace these exports one by one, so they are plain functions on a plain object, and
+// nothing here needs `fs`, `path` or a timer.
+
+const { dropInBook, executeCommand } = require('./capture/capture');
+const { KIND, goesToStderr, headOf, labelOf, optionsOf, textOf } = require('./capture/book');
+const { excuse, streamFor } = require('./capture/streams');
+const { toJson } = require('./values');
+const native = require('./native');
+
+const VERBOSITY = { QUIET: 0, NORMAL: 1, VERBOSE: 2, DEBUG: 3 };
+
+/** The flags of `configure`, in the order of `configure_drop_in` in src/capture/drop_in.rs. */
+const FLAGS = ['quiet', 'verbose', 'debug', 'noColor', 'json', 'suppressConsole', 'captureOutput'];
+/** Stands for the command that the drop-in is in. */
+const CURRENT = -1;
+
+/**
+ * What a template literal makes of `value`, unless that says nothing about it.
+ * @param {unknown} value
+ */
+function spoken(value) {
+  try {
+    const text = String(value);
+    return text.includes('[object ') ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {number} kind
+ * @param {unknown} value
+ * @param {string} label
+ */
+function say(kind, value, label) {
+  const head = headOf(kind, value);
+  const text = textOf(value);
+  const book = dropInBook();
+  book.keep(head, CURRENT, text, label);
+  if (!book.shows(kind)) return;
+
+  const isMessage = kind !== KIND.list && kind !== KIND.table && kind !== KIND.section;
+  const words = head === kind || !isMessage ? undefined : kind === KIND.raw ? text : spoken(value);
+  book.detectColor();
+  const stream = streamFor(kind);
+  for (const line of book.log.prints(head, text, label, words)) {
+    if (goesToStderr(kind)) console.error(line);
+    // The console shows a raw value in its own way, unless a secret had to be masked.
+    else console.log(kind === KIND.raw && line === text ? value : line);
+  }
+  if (stream.errored) excuse(stream);
+}
+
+/**
+ * @param {number} kind
+ * @param {unknown} value
+ * @param {string} label
+ * @returns {string}
+ */
+function styled(kind, value, label) {
+  const book = dropInBook();
+  const said = kind === KIND.section ? value : (spoken(value) ?? value);
+  book.detectColor();
+  return book.log.format(headOf(kind, said), textOf(said), label);
+}
+
+/** @param {Record<string, any>} [options] Unknown options are ignored. */
+function configure(options) {
+  const book = dropInBook();
+  let flags = 0;
+  for (let at = 0; at < FLAGS.length; at++) {
+    const flag = options?.[FLAGS[at]];
+    if (flag !== undefined) flags |= (flag ? 3 : 1) << (2 * at);
+  }
+  const secrets = options?.secrets ? [options.secrets].flat().map(labelOf) : undefined;
+  book.shown = book.log.configureDropIn(flags, secrets);
+  if (options?.commandName) setCommandContext(options.commandName);
+}
+
+function reset() {
+  const book = dropInBook();
+  book.shown = book.log.reset();
+  book.forgetColor();
+}
+
+/** @param {string | null} name */
+function setCommandContext(name) {
+  dropInBook().log.setCommand(labelOf(name));
+}
+
+/** @param {string} [name] */
+function grouped(name) {
+  const json = dropInBook().log.output(name);
+  return json === null ? null : JSON.parse(json);
+}
+
+/** @param {unknown} output */
+function toSimpleFormat(output) {
+  return JSON.parse(native.groupedToSimple(toJson(output)));
+}
+
+/** @param {unknown} output */
+function toMarkdown(output) {
+  return native.groupedToMarkdown(toJson(output));
+}
+
+/** @param {unknown} output @param {string} [format] */
+function transformOutput(output, format) {
+  if (format === 'simple') return toSimpleFormat(output);
+  return format === 'markdown' ? toMarkdown(output) : output;
+}
+
+/** @typedef {typeof import('../types/output-manager')} Api */
+
+exports.VERBOSITY = VERBOSITY;
+exports.configure = configure;
+exports.reset = reset;
+exports.executeCommand = executeCommand;
+
+/** @type {Api['success']} */
+exports.success = (message) => say(KIND.success, message, '');
+/** @type {Api['info']} */
+exports.info = (message) => say(KIND.info, message, '');
+/** @type {Api['warn']} */
+exports.warn = (message) => say(KIND.warning, message, '');
+/** @type {Api['error']} */
+exports.error = (message, type) => say(KIND.error, message, labelOf(type));
+/** @type {Api['debug']} */
+exports.debug = (message) => say(KIND.debug, message, '');
+/** @type {Api['section']} */
+exports.section = (title, content) => say(KIND.section, content, labelOf(title));
+/** @type {Api['list']} */
+exports.list = (items, options) => say(KIND.list, items, optionsOf(options));
+/** @type {Api['table']} */
+exports.table = (rows, options) => say(KIND.table, rows, optionsOf(options));
+/** @type {Api['raw']} */
+exports.raw = (content) => say(KIND.raw, content, '');
+/** @type {Api['blank']} */
+exports.blank = () => say(KIND.blank, '', '');
+/** @type {Api['empty']} */
+exports.empty = () => say(KIND.blank, '', '');
+/** @type {Api['header']} */
+exports.header = (text) => say(KIND.header, text, '');
+/** @type {Api['subheader']} */
+exports.subheader = (text) => say(KIND.subheader, text, '');
+/** @type {Api['keyValue']} */
+exports.keyValue = (key, value) => say(KIND.keyValue, value, labelOf(key));
+/** @type {Api['detail']} */
+exports.detail = (text) => say(KIND.detail, text, '');
+
+exports.setCommandContext = setCommandContext;
+/** @type {Api['pushCommandContext']} */
+exports.pushCommandContext = (name) => dropInBook().log.pushCommand(labelOf(name));
+/** @type {Api['popCommandContext']} */
+exports.popCommandContext = () => dropInBook().log.popCommand();
+/** @type {Api['getCurrentCommand']} */
+exports.getCurrentCommand = () => dropInBook().log.currentCommand();
+/** @type {Api['getCapturedOutput']} */
+exports.getCapturedOutput = () => grouped();
+/** @type {Api['getCommandOutput']} */
+exports.getCommandOutput = (name) => grouped(labelOf(name));
+/** @type {Api['resetCommandOutput']} */
+exports.resetCommandOutput = (name) => dropInBook().log.forgetCommand(labelOf(name));
+
+exports.toSimpleFormat = toSimpleFormat;
+exports.toMarkdown = toMarkdown;
+exports.transformOutput = transformOutput;
+/** @type {Api['formatSuccessMsg']} */
+exports.formatSuccessMsg = (message) => styled(KIND.success, message, '');
+/** @type {Api['formatErrorMsg']} */
+exports.formatErrorMsg = (message) => styled(KIND.error, message, '');
+/** @type {Api['formatWarningMsg']} */
+exports.formatWarningMsg = (message) => styled(KIND.warning, message, '');
+/** @type {Api['formatInfoMsg']} */
+exports.formatInfoMsg = (message) => styled(KIND.info, message, '');
+/** @type {Api['formatDebugMsg']} */
+exports.formatDebugMsg = (message) => styled(KIND.debug, message, '');
+/** @type {Api['formatSectionMsg']} */
+exports.formatSectionMsg = (title, content) => styled(KIND.section, content, labelOf(title));
+/** @type {Api['standardize']} */
+exports.standardize = (text) => native.standardize(labelOf(text));

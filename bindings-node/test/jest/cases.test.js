@@ -1,0 +1,88 @@
+'use strict';
+
+const { afterEach, expect, jest: runner, test } = require('@jest/globals');
+
+runner.mock('fs');
+runner.mock('path');
+runner.useFakeTimers();
+
+const om = require('./outputManager');
+
+const file = `${__dirname}/../../../tests/cases/output-manager.jsonl`;
+const lines = runner.requireActual('fs').readFileSync(file, 'utf8').trim().split('\n');
+
+/** Resets the drop-in, and returns the arguments of each console call from here on. */
+function listen(terminal) {
+  delete process.env.NO_COLOR;
+  process.env.FORCE_COLOR = terminal ? '1' : '0';
+  om.reset();
+  const spy = (name) => runner.spyOn(console, name).mockImplementation(() => {}).mock.calls;
+  return { log: spy('log'), error: spy('error') };
+}
+
+afterEach(() => runner.restoreAllMocks());
+
+test.each(lines.map((line) => JSON.parse(line)))('$name', ({ terminal, calls, returns, log, error }) => {
+  const heard = listen(terminal);
+  expect(calls.map(([name, ...args]) => om[name](...args) ?? null)).toStrictEqual(returns);
+  expect(heard).toEqual({ log: log.map((line) => [line]), error: error.map((line) => [line]) });
+});
+
+test('headers and details are captured, and Markdown ends with them in a safe fence', () => {
+  listen();
+  om.header('Overview');
+  om.subheader('Details');
+  om.keyValue('owner', 7);
+  om.detail('```');
+  om.table([['a|b', 'up\ndown'], [1, null, 'C:\\|']], { header: true });
+  const output = om.getCapturedOutput();
+  expect(output.raw).toEqual(['Overview', 'Details', 'owner - 7', '  ```']);
+  expect(om.toMarkdown(output)).toBe(
+    '## Tables\n\n| a\\|b | up<br>down |  |\n| --- | --- | --- |\n| 1 | null | C:\\\\\\| |\n\n' +
+      '## Output\n\n````\nOverview\nDetails\nowner - 7\n  ```\n````',
+  );
+});
+
+test('any title and any value can be said', () => {
+  listen();
+  const cycle = {};
+  cycle.self = cycle;
+  for (const title of ['__proto__', 'constructor', 'table']) {
+    om.setCommandContext(title);
+    om.section(title, [cycle]);
+    const { data } = om.getCommandOutput(title);
+    expect(Object.entries(data)).toEqual([[title, [{ self: '[Circular]' }]]]);
+    expect(om.toMarkdown({ data })).toBe(`## ${title}\n\n{"self":"[Circular]"}`);
+  }
+});
+
+test('values that are not strings print as they always did', () => {
+  const { log, error } = listen();
+  const value = { a: 1 };
+  om.raw(value);
+  om.raw();
+  om.info(undefined);
+  om.info([1, 2]);
+  om.info(value);
+  om.error(new TypeError('no'));
+  om.list(undefined);
+  om.section('T');
+  expect(log.flat()).toEqual([value, undefined, 'ℹ️ undefined', 'ℹ️ 1,2', 'ℹ️ {"a":1}', 'T:\n']);
+  expect(error).toEqual([['❌ TypeError: no']]);
+});
+
+test('what is returned is a copy, and a changed copy is what gets transformed', () => {
+  listen();
+  om.info('kept');
+  const output = om.getCapturedOutput();
+  output.info[0] = 'changed';
+  expect(om.getCapturedOutput().info).toEqual(['kept']);
+  expect(om.toMarkdown(output)).toBe('## Info\n\nℹ️ changed');
+});
+
+test('secrets are masked', () => {
+  const { log } = listen();
+  om.configure({ secrets: ['hunter2'], port: 80 });
+  om.raw({ key: 'hunter2' });
+  expect([log, om.getCapturedOutput().raw]).toEqual([[['{"key":"***"}']], [{ key: '***' }]]);
+});
