@@ -7,6 +7,7 @@
 
 const native = require('./native');
 
+/** @type {Record<'circular' | 'tooDeep' | 'errorsKey' | 'causeKey', string> & { errorKeys: string[], maxDepth: number }} */
 const { circular, tooDeep, errorKeys, errorsKey, causeKey, maxDepth } = native.spellings();
 const { stringify } = JSON;
 const { getPrototypeOf } = Object;

@@ -20,6 +20,12 @@ function start(code) {
   return spawn(process.execPath, ['-e', code], { cwd: __dirname });
 }
 
+/** What `code` prints into a pipe whose reader starts late. */
+function readLate(code) {
+  const args = ['-c', '"$0" -e "$1" | (sleep 0.4; cat)', process.execPath, code];
+  return spawnSync('sh', args, { cwd: __dirname, encoding: 'utf8', maxBuffer: Infinity }).stdout;
+}
+
 test('settings decide only what is shown, and on which stream', () => {
   const code = `
     const out = ${SPEAKERS.Capture};
@@ -159,20 +165,18 @@ test('a failure keeps the output so far, from the drop-in and from older capture
 });
 
 for (const [name, speaker] of Object.entries(SPEAKERS)) {
-  test(`${name} loses and reorders nothing behind a slow pipe at process.exit`, async () => {
-    const child = start(`
+  test(`${name} loses and reorders nothing behind a slow pipe at process.exit`, () => {
+    const printed = readLate(`
       const out = ${speaker};
       for (let n = 0; n < 20000; n++) (n % 3 ? out.raw(n + '.'.repeat(50)) : console.log('%d', n));
       process.exit(0);`);
-    await sleep(400);
-    const numbers = (await text(child.stdout)).trimEnd().split('\n').map(Number.parseFloat);
+    const numbers = printed.trimEnd().split('\n').map(Number.parseFloat);
     assert.deepEqual(numbers, [...Array(20_000).keys()]);
   });
 
-  test(`${name} is heard at exit although the host had filled the pipe`, async () => {
-    const child = start(`console.log('x'.repeat(1 << 21)); ${speaker}.raw('last'); process.exit(0);`);
-    await sleep(400);
-    assert.ok((await text(child.stdout)).endsWith('last\n'));
+  test(`${name} is heard at exit although the host had filled the pipe`, () => {
+    const printed = readLate(`console.log('x'.repeat(1 << 21)); ${speaker}.raw('last'); process.exit(0);`);
+    assert.ok(printed.endsWith('last\n'));
   });
 
   test(`${name} is quiet on a closed pipe`, async () => {

@@ -27,7 +27,7 @@ def execute_command(
     try:
         with call as capture:
             result = _call(fn, capture)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - the result reports it
         return call.finish(_failure(error))
     call.refuse_coroutine(result)
     return call.finish(None)
@@ -41,7 +41,7 @@ async def aexecute_command(
     try:
         with call as capture:
             await _call(fn, capture)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - the result reports it
         return call.finish(_failure(error))
     return call.finish(None)
 

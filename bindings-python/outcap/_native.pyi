@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, TypeAlias, TypedDict, final, overload
 
-from typing_extensions import Unpack
+from typing_extensions import Self, Unpack
 
 from ._reply import Reply
 from .options import CaptureOptions, DisplayOptions, FitOptions, SectionOptions
@@ -25,7 +25,7 @@ class _SectionPage(TypedDict):
     cursor: int
 
 class Capture:
-    def __new__(cls, **options: Unpack[CaptureOptions]) -> Capture: ...
+    def __new__(cls, **options: Unpack[CaptureOptions]) -> Self: ...
     def configure(self, **options: Unpack[DisplayOptions]) -> None: ...
     @property
     def verbosity(self) -> str: ...

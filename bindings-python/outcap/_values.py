@@ -49,11 +49,9 @@ def _plain(value: Any) -> object:
             return sorted(value)
         except TypeError:
             return sorted(value, key=repr)
-    if isinstance(value, Collection) and type(value).__str__ is object.__str__:
-        return list(value)
-    if type(value).__str__ is object.__str__ and (fields := _public(value)):
-        return fields
-    return str(value)
+    if any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
+        return str(value)
+    return list(value) if isinstance(value, Collection) else _public(value) or repr(value)
 
 
 def _public(value: object) -> dict[str, object]:

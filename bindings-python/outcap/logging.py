@@ -18,5 +18,5 @@ class Handler(logging.Handler):
             raised = record.exc_info[0] if record.exc_info else None
             name = raised.__name__ if raised else None
             self.capture._say_record(record.levelno, self.format(record), name)
-        except Exception:
+        except Exception:  # noqa: BLE001 - as in every handler
             self.handleError(record)

@@ -10,10 +10,9 @@ import sys
 import threading
 import time
 
-import pytest
-
 import outcap
 import outcap.logging
+import pytest
 from outcap import Capture
 
 
@@ -128,7 +127,10 @@ def test_execute_command_takes_what_older_captures_say(capsys):
     result = outcap.execute_command("deploy", command)
     error = {"code": "VALUE_ERROR", "message": "bad ***", "type": "ValueError"}
     assert (result["success"], result["error"]) == (False, error)
-    assert (result["data"]["info"], result["data"]["data"]) == (["key ***"], {"LOG": ["kept twice"]})
+    assert (result["data"]["info"], result["data"]["data"]) == (
+        ["key ***"],
+        {"LOG": ["kept twice"]},
+    )
     assert result["data"]["children"][0]["output"]["warning"] == ["careful"]
     assert (out.render()[9:], out.verbosity) == ("[LOG     ] kept twice\n", "normal")
     assert capsys.readouterr() == ("", "")
@@ -155,7 +157,8 @@ def test_async_calls_of_one_name_do_not_mix(out):
 
 
 def test_the_logging_handler_keeps_severity(out):
-    logger = logging.Logger("test")
+    logger = logging.getLogger("handler test")
+    logger.setLevel(1)
     logger.addHandler(outcap.logging.Handler(out))
     with out.command("job") as job:
         for level in (5, logging.DEBUG, logging.INFO, logging.WARNING, logging.CRITICAL):
@@ -164,7 +167,10 @@ def test_the_logging_handler_keeps_severity(out):
     grouped = json.loads(job.render("grouped"))
     assert [grouped[kind] for kind in ("debug", "info", "warning", "error")] == [
         *(["at 5", "at 10"], ["at 20"], ["at 30"]),
-        [{"message": "at 50", "type": "Error"}, {"message": "broke\nKeyError: 'k'", "type": "KeyError"}],
+        [
+            {"message": "at 50", "type": "Error"},
+            {"message": "broke\nKeyError: 'k'", "type": "KeyError"},
+        ],
     ]
 
 
@@ -194,13 +200,17 @@ def test_a_closed_pipe_is_quiet():
 def test_colour_follows_the_terminal_and_the_environment():
     def shown(**variables):
         primary, secondary = os.openpty()
-        start("out.success('a')", stdout=secondary, env={"TERM": "xterm", **variables}).communicate()
+        start(
+            "out.success('a')", stdout=secondary, env={"TERM": "xterm", **variables}
+        ).communicate()
         text = os.read(primary, 100).decode()
         os.close(primary), os.close(secondary)
         return text
 
     assert (shown(), shown(NO_COLOR="1")) == ("\x1b[32m✅ a\x1b[39m\r\n", "✅ a\r\n")
-    assert start("out.success('a')", env={"FORCE_COLOR": "1"}).communicate()[0].startswith("\x1b[32m")
+    assert (
+        start("out.success('a')", env={"FORCE_COLOR": "1"}).communicate()[0].startswith("\x1b[32m")
+    )
 
 
 def test_a_forked_child_and_its_parent_keep_their_own_spilled_logs():

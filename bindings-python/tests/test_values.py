@@ -12,10 +12,9 @@ import types
 import uuid
 from unittest import mock
 
+import outcap
 import pytest
 from support import ROOT
-
-import outcap
 
 
 def logged(value):

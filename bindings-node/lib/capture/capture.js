@@ -10,6 +10,8 @@ const { bookIn, commandIn, currentScope, runIn } = require('./scope');
 const { Section } = require('./section');
 const { isDirect, streamFor, write } = require('./streams');
 
+/** @typedef {import('./scope').Book} Book */
+
 const { success, info, warning, error, debug, raw } = KIND;
 
 /**

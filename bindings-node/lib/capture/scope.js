@@ -11,7 +11,7 @@
  */
 
 /**
- * @typedef {import('./book').Book} Book
+ * @typedef {InstanceType<typeof import('./book').Book>} Book
  * @typedef {{ book: Book, command: number, call?: Call, outer?: Scope }} Scope
  */
 

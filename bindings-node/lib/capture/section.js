@@ -12,7 +12,7 @@ class Section {
   #book;
 
   /**
-   * @param {import('./book').Book} book
+   * @param {import('./scope').Book} book
    * @param {string} title
    */
   constructor(book, title) {
