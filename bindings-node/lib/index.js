@@ -1,12 +1,15 @@
 // `require('outcap')`. Keep to these two forms, which let `import` find the names.
 'use strict';
 
-const { StructuredError } = require('./errors');
+const { Catalogue, StructuredError } = require('./errors');
 
 module.exports = {
+  Catalogue,
   StructuredError,
   ...require('./capture'),
   ...require('./fit'),
+  ...require('./format'),
+  ...require('./help'),
   ...require('./store'),
   ...require('./text'),
 };

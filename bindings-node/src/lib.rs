@@ -3,7 +3,10 @@
 mod boundary;
 mod capture;
 mod command;
+mod errors;
 mod fit;
+mod format;
+mod help;
 mod store;
 mod text;
 mod values;

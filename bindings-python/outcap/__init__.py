@@ -11,7 +11,9 @@ except ImportError as error:
         f"for this platform, or install Rust and run `pip install .` in a clone. {error}"
     ) from error
 
-from ._errors import StructuredError
+from ._errors import Catalogue, StructuredError
+from ._format import color_enabled, format, format_error, format_table, resolve_format
+from ._native import Help
 from ._execute import aexecute_command, execute_command
 from ._fit import afit, fit
 from ._native import Capture, Command, Section
@@ -22,6 +24,13 @@ from ._text import clean
 __version__ = _native.VERSION
 
 __all__ = [
+    "Catalogue",
+    "Help",
+    "color_enabled",
+    "format",
+    "format_error",
+    "format_table",
+    "resolve_format",
     "Capture",
     "Command",
     "Reply",

@@ -105,3 +105,23 @@ class SectionOptions(TypedDict, total=False):
 
     cursor: int | None
     color: bool | None
+
+
+class FormatOptions(TypedDict, total=False):
+    """How a format lays out its text."""
+
+    columns: Sequence[str] | None
+    width: int | None
+    condensed: bool | None
+    unicode: bool | None
+    pretty: bool | None
+    no_color: bool | None
+    quiet: bool | None
+
+
+class FormatFlags(TypedDict, total=False):
+    """What a command line said about the format."""
+
+    json: bool | None
+    output: str | None
+    env: str | None

@@ -3,7 +3,10 @@
 mod boundary;
 mod capture;
 mod command;
+mod errors;
 mod fit;
+mod format;
+mod help;
 mod objects;
 mod store;
 mod text;
@@ -16,7 +19,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", outcap::VERSION)?;
     capture::register(module)?;
     command::register(module)?;
+    errors::register(module)?;
     fit::register(module)?;
+    format::register(module)?;
+    help::register(module)?;
     store::register(module)?;
     text::register(module)?;
     Ok(())

@@ -3,11 +3,25 @@
 use clap::{Arg, ArgAction, ArgMatches};
 use outcap::Result;
 use outcap::options::{Kind, OptionSet, Spec, Spelling};
+use outcap::render::FormatOptions;
 use serde_json::{Map, Value};
+
+/// How the help names a value of these kinds.
+pub const INTEGER: &str = "N";
+pub const NUMBER: &str = "NUMBER";
+
+/// The options of [`FormatOptions`] that the standard flags set.
+const STANDARD: [&str; 2] = ["no_color", "quiet"];
 
 /// One flag for each option of `T`.
 pub fn of<T: OptionSet>() -> impl Iterator<Item = Arg> {
     T::specs().into_iter().map(flag)
+}
+
+/// The flags of a subcommand that prints a table.
+pub fn of_layout() -> impl Iterator<Item = Arg> {
+    let own = FormatOptions::specs().into_iter().filter(|spec| !STANDARD.contains(&spec.name));
+    own.map(|spec| flag(spec).value_delimiter((spec.kind == Kind::List).then_some(',')))
 }
 
 fn flag(spec: Spec) -> Arg {
@@ -19,7 +33,8 @@ fn flag(spec: Spec) -> Arg {
             .num_args(0..=1)
             .require_equals(true)
             .default_missing_value("true"),
-        Kind::Integer | Kind::Number => flag.value_name("N").allow_negative_numbers(true),
+        Kind::Integer => flag.value_name(INTEGER).allow_negative_numbers(true),
+        Kind::Number => flag.value_name(NUMBER).allow_negative_numbers(true),
         Kind::Text => flag.value_name("TEXT"),
         Kind::Choice(names) => {
             flag.value_name("NAME").value_parser(names.to_vec()).ignore_case(true)

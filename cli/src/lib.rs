@@ -2,37 +2,77 @@
 
 mod commands;
 mod flags;
+mod help;
 mod input;
 mod printer;
+mod request;
 
 use std::ffi::OsString;
 
 use clap::Command;
-use outcap::error::guard;
+use clap::error::ErrorKind;
+use outcap::error::{codes, guard};
+use outcap::{Error, Result};
 
 use commands::COMMANDS;
-use printer::Printer;
+use printer::{Printer, until_closed, write};
+use request::Request;
 
-/// The exit code of a failure of outcap's own, as opposed to a command line that it can't parse.
+/// The exit code of a failure of outcap's own.
 const FAILED: u8 = 1;
+/// The exit code of a command line that it can't use.
+const MISUSED: u8 = 2;
 
 /// Runs the command line `args`, whose first word is the program's name. Gives the exit code.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let matches = match definition().try_get_matches_from(args) {
-        Ok(matches) => matches,
-        Err(error) => return error.print().map_or(FAILED, |()| error.exit_code() as u8),
+    let args: Vec<_> = args.into_iter().collect();
+    let parsed = definition().try_get_matches_from(&args);
+    let request = parsed.as_ref().map_or_else(|_| Request::loose(&args), Request::parsed);
+    let fail = |printer: &Printer, error, code| {
+        printer.error(&error);
+        code
     };
-    let (name, matches) = matches.subcommand().expect("a subcommand is required");
-    let command = COMMANDS.iter().find(|command| command.name == name).expect("it was parsed");
-    match Printer::new(matches) {
-        Ok(printer) => guard(|| (command.run)(matches, &printer)).unwrap_or_else(|error| {
-            printer.error(&error);
-            FAILED
-        }),
-        Err(error) => {
-            Printer::default().error(&error);
-            FAILED
+    match (parsed, Printer::new(&request)) {
+        _ if request.help_json => print_help(&request).map_or(FAILED, |()| 0),
+        (Err(help), _) if is_help(&help) => {
+            help.print().map_or(FAILED, |()| help.exit_code() as u8)
         }
+        (_, Err(error)) => fail(&Printer::default(), error, MISUSED),
+        (Err(error), Ok(printer)) => fail(&printer, misuse(&error, &request), MISUSED),
+        (Ok(matches), Ok(printer)) => {
+            let (command, (_, matches)) =
+                request.command.zip(matches.subcommand()).expect("it parsed");
+            guard(|| (command.run)(matches, &printer))
+                .unwrap_or_else(|error| fail(&printer, error, FAILED))
+        }
+    }
+}
+
+fn is_help(error: &clap::Error) -> bool {
+    !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+}
+
+fn print_help(request: &Request) -> Result<()> {
+    let mut program = definition();
+    program.build();
+    let command = request.command.and_then(|command| program.find_subcommand(command.name));
+    until_closed(write(help::describe(command.unwrap_or(&program)).to_json().as_bytes()))
+}
+
+/// clap's complaint as a structured error. Its paragraphs are the fault, any tips, and the usage.
+fn misuse(error: &clap::Error, request: &Request) -> Error {
+    let text = error.to_string();
+    let mut paragraphs =
+        text.split("\n\n").map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+    let sentence = |text: &str| {
+        let mut chars = text.chars();
+        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect::<String>()
+    };
+    let reason = sentence(paragraphs.next().unwrap_or_default().trim_start_matches("error: "));
+    let advice = sentence(paragraphs.next().unwrap_or_default().trim_start_matches("tip: "));
+    match request.command {
+        Some(command) => codes::invalid_subcommand_line(reason, advice, command.name),
+        None => codes::invalid_command_line(reason, advice),
     }
 }
 
@@ -45,7 +85,8 @@ fn definition() -> Command {
         .bin_name("outcap")
         .version(outcap::VERSION)
         .about("Hand any output to an agent in a size it can afford, with the rest one call away")
-        .args(Printer::flags())
+        .args(help::standard())
+.after_help("Examples:\n  outcap run -- cargo test\n  outcap grep ID 'error|failed'\n  outcap format servers.json -o yaml")
         .subcommands(subcommands)
         .subcommand_required(true)
         .arg_required_else_help(true)

@@ -2,12 +2,16 @@
 
 use std::io::ErrorKind;
 
-use clap::{Arg, ArgMatches};
+use clap::ArgMatches;
 use outcap::error::codes;
 use outcap::forms::Forms;
+use outcap::render::{Format, FormatOptions, format_error, format_result};
 use outcap::sys::folder::reason;
 use outcap::sys::stream::Stream;
 use outcap::{Error, Result};
+
+use crate::flags;
+use crate::request::Request;
 
 /// The code of the error that ends a subcommand whose reader has left. It is never shown.
 const CLOSED: &str = "OUTPUT_CLOSED";
@@ -15,30 +19,37 @@ const CLOSED: &str = "OUTPUT_CLOSED";
 /// Knows the form that the user chose.
 #[derive(Default)]
 pub struct Printer {
-    json: bool,
+    pub format: Format,
+    quiet: bool,
+    no_color: bool,
 }
 
 impl Printer {
-    /// The flags that choose the form.
-    pub fn flags() -> [Arg; 1] {
-        [Arg::new("output").short('o').long("output").global(true).value_parser(["text", "json"])]
+    pub fn new(request: &Request) -> Result<Self> {
+        let format = Format::resolve(&request.format)?;
+        Ok(Self { format, quiet: request.quiet, no_color: request.no_color })
     }
 
-    pub fn new(matches: &ArgMatches) -> Result<Self> {
-        Ok(Self { json: matches.get_one::<String>("output").is_some_and(|name| name == "json") })
+    /// The options of a subcommand that has [`flags::of_layout`].
+    pub fn layout(&self, matches: &ArgMatches) -> Result<FormatOptions> {
+        flags::read(matches).map(|options| self.with_standard(options))
+    }
+
+    fn with_standard(&self, options: FormatOptions) -> FormatOptions {
+        FormatOptions { quiet: self.quiet, no_color: self.no_color, ..options }
     }
 
     /// Prints a reply or a page. A reader that has left is no failure.
     pub fn result(&self, result: &impl Forms) -> Result<()> {
-        let text = if self.json { result.to_json() + "\n" } else { result.to_text() };
-        until_closed(write(text.as_bytes()))
+        until_closed(write(format_result(result, self.format)?.as_bytes()))
     }
 
     pub fn error(&self, error: &Error) {
-        let _ = match self.json {
-            true => Stream::Stdout.write_all((error.to_json() + "\n").as_bytes()),
-            false => Stream::Stderr.write_all(error.to_text().as_bytes()),
-        };
+        let text = format_error(error, self.format, &self.with_standard(FormatOptions::default()));
+        let _ = self
+            .format
+            .error_stream()
+            .write_all(text.unwrap_or_else(|_| error.to_text()).as_bytes());
     }
 }
 

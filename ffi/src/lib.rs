@@ -2,7 +2,10 @@
 #![allow(non_camel_case_types)]
 
 mod boundary;
+mod errors;
 mod fit;
+mod format;
+mod help;
 mod results;
 mod store;
 mod text;

@@ -34,6 +34,7 @@ def printed(options, *words, stdin=b""):
 
 COMPACT = {"separators": (",", ":"), "ensure_ascii": False}
 CALLS = {
+    "format": lambda options, data, name: [outcap(options, "format", "-o", name, stdin=data)],
     "clean": lambda options, text: printed(options, "clean", stdin=text),
     "fit": lambda options, text: forms(options, "fit", stdin=text),
     "fit_json": lambda options, value: forms(options, "fit", "--records", stdin=value),

@@ -6,6 +6,21 @@ const outcap = require('outcap');
 const forms = (reply) => [JSON.stringify(reply), String(reply)];
 
 const CALLS = {
+  format: (options, data, name) => [outcap.format(JSON.parse(data), `${name}`, options)],
+  format_table: (options, headers, rows, name) => [
+    outcap.formatTable(JSON.parse(headers), JSON.parse(rows), `${name}`, options),
+  ],
+  format_error: (options, fields, name) => [
+    outcap.formatError(new outcap.StructuredError(JSON.parse(fields)), `${name}`, options),
+  ],
+  catalogue_error: (_, entries, code, context) => [
+    JSON.stringify(new outcap.Catalogue(JSON.parse(entries)).error(`${code}`, JSON.parse(context))),
+  ],
+  help: (_, model, tool, args) => {
+    const help = new outcap.Help(JSON.parse(model));
+    const argv = help.argv(`${tool}`, JSON.parse(args));
+    return [String(help), JSON.stringify(help.tools()), JSON.stringify(argv)];
+  },
   clean: (options, text) => [outcap.clean(text, options)],
   fit: (options, text) => forms(outcap.fit(text, options)),
   fit_json: (options, value) => forms(outcap.fit(JSON.parse(value), options)),

@@ -8,7 +8,26 @@ def forms(reply):
     return [reply.to_json(), str(reply)]
 
 
+def compact(value):
+    return json.dumps(value, separators=(",", ":"))
+
+
+def help_forms(_, model, tool, arguments):
+    help = outcap.Help(json.loads(model))
+    argv = help.argv(tool.decode(), json.loads(arguments))
+    return [help.to_json(), compact(help.tools()), compact(argv)]
+
+
+def formatter(call):
+    return lambda options, *args: [call(*map(json.loads, args[:-1]), args[-1].decode(), **options)]
+
+
 CALLS = {
+    "format": formatter(outcap.format),
+    "format_table": formatter(outcap.format_table),
+    "format_error": formatter(lambda fields, *rest, **options: outcap.format_error(outcap.StructuredError(**fields), *rest, **options)),
+    "catalogue_error": lambda _, entries, code, context: [outcap.Catalogue(json.loads(entries)).error(code.decode(), json.loads(context)).to_json()],
+    "help": help_forms,
     "clean": lambda options, text: [outcap.clean(text, **options)],
     "fit": lambda options, text: forms(outcap.fit(text, **options)),
     "fit_json": lambda options, value: forms(outcap.fit(json.loads(value), **options)),

@@ -3,7 +3,9 @@
 mod clean;
 mod cleanup;
 mod fit;
+mod format;
 mod grep;
+mod list;
 mod read;
 
 use clap::{Arg, ArgMatches, Command};
@@ -22,8 +24,15 @@ pub struct Subcommand {
 }
 
 /// Every subcommand, in the order of the help.
-pub const COMMANDS: &[Subcommand] =
-    &[fit::COMMAND, read::COMMAND, grep::COMMAND, clean::COMMAND, cleanup::COMMAND];
+pub const COMMANDS: &[Subcommand] = &[
+    fit::COMMAND,
+    read::COMMAND,
+    grep::COMMAND,
+    clean::COMMAND,
+    format::COMMAND,
+    list::COMMAND,
+    cleanup::COMMAND,
+];
 
 /// The ID operand.
 fn id() -> Arg {

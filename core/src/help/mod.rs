@@ -11,7 +11,7 @@ mod tool;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-pub use standard::{Role, StandardFlag, standard_flags};
+pub use standard::{Role, StandardFlag, standard_flags, standard_flags_json};
 pub use text::{examples_in, synopsis};
 
 use crate::error::{Result, codes, without_position};

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Parameter, Type};
+use crate::error::{Result, codes};
 use crate::render::Format;
 
 /// What a standard flag is for.
@@ -59,4 +60,11 @@ pub fn standard_flags(taken: &[impl AsRef<str>]) -> Vec<StandardFlag> {
         Some(StandardFlag { role, flag })
     });
     flags.collect()
+}
+
+/// [`standard_flags`] for a binding: from a JSON list of strings to a JSON list of flags.
+pub fn standard_flags_json(taken: &str) -> Result<String> {
+    let taken: Vec<String> = serde_json::from_str(taken)
+        .map_err(|_| codes::invalid_argument("taken", "a list of strings"))?;
+    Ok(serde_json::json!(standard_flags(&taken)).to_string())
 }

@@ -35,6 +35,11 @@ impl Command {
         self.leaves().iter().map(Tool::definition).collect()
     }
 
+    /// [`tools`](Self::tools) as a JSON list.
+    pub fn tools_json(&self) -> String {
+        Value::Array(self.tools()).to_string()
+    }
+
     pub(super) fn leaves(&self) -> Vec<Tool<'_>> {
         let (mut tools, mut names, mut paths) = (Vec::new(), HashSet::new(), vec![vec![self]]);
         while let Some(path) = paths.pop() {

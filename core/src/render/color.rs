@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use crate::error::{Result, codes};
 use crate::sys::stream::Stream;
 
 /// Whether what is printed to `stream` should be coloured.
@@ -28,4 +29,13 @@ pub fn color_enabled_in(
         || (variable("CLICOLOR").is_none_or(|value| value != "0")
             && variable("TERM").is_some_and(|term| term != "dumb")
             && is_terminal())
+}
+
+/// The stream that a host calls `stdout` or `stderr`.
+pub fn stream_named(name: &str) -> Result<Stream> {
+    match name {
+        "stdout" => Ok(Stream::Stdout),
+        "stderr" => Ok(Stream::Stderr),
+        _ => Err(codes::invalid_argument("stream", "stdout or stderr")),
+    }
 }

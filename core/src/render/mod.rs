@@ -10,11 +10,12 @@ mod look;
 mod rows;
 pub mod streams;
 
-pub use color::{color_enabled, color_enabled_in};
+pub use color::{color_enabled, color_enabled_in, stream_named};
 pub use converter::Converter;
 pub use formats::{Format, FormatFlags, markdown, yaml};
 
 use crate::error::{Error, Result};
+use crate::forms::Forms;
 use crate::option_set;
 use rows::Rows;
 
@@ -64,6 +65,12 @@ pub fn format_table(
     } else {
         self::format(&rows.to_objects()?, format, options)
     }
+}
+
+/// Formats a reply or a page. As a table it is its text form, and JSON is compact, since those are
+/// the two forms whose size is capped.
+pub fn format_result(result: &impl Forms, format: Format) -> Result<String> {
+    format.formatter().result(result)
 }
 
 /// Formats an error. Colour and width are those of stderr.

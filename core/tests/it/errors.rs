@@ -89,7 +89,7 @@ fn our_own_codes_keep_the_rules_of_a_catalogue() {
     }
 }
 
-/// With `UPDATE_DOCS=1` this rewrites the list instead of comparing it.
+/// With `UPDATE=1` this rewrites the list instead of comparing it.
 #[test]
 fn the_docs_list_every_code() {
     const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/errors.md");
@@ -107,12 +107,9 @@ fn the_docs_list_every_code() {
 
     let page = std::fs::read_to_string(PATH).unwrap();
     let current = [page.split_once(MARK).unwrap().0, MARK, &list.unwrap()].concat();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
+    if std::env::var_os("UPDATE").is_some() {
         std::fs::write(PATH, current).unwrap();
     } else {
-        assert!(
-            page == current,
-            "run: UPDATE_DOCS=1 cargo test --release -p outcap --test it errors"
-        );
+        assert!(page == current, "run: UPDATE=1 cargo test --release -p outcap --test it errors::");
     }
 }

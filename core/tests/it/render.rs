@@ -13,28 +13,29 @@ fn plain() -> FormatOptions {
     FormatOptions { no_color: true, condensed: true, ..FormatOptions::default() }
 }
 
-fn run(case: &Value) -> Result<String> {
-    let mut options = FormatOptions::from_json(&case["options"].to_string(), Spelling::Snake)?;
+fn run(step: &Value) -> Option<Result<String>> {
+    let args = step["args"].as_array()?;
+    let json = |at: usize| args[at]["json"].to_string();
+    let given = step["options"].as_object().cloned().unwrap_or_default();
+    let mut options = FormatOptions::from_map(&given, Spelling::Snake).unwrap();
     options.no_color = true;
     options.condensed |= options.width.is_none();
-    let chosen = case["format"].as_str().unwrap().parse()?;
-    let json = |key| case[key].to_string();
-    if case.get("error").is_some() {
-        format_error(&Error::from_json(&json("error"))?, chosen, &options)
-    } else if case.get("rows").is_some() {
-        format_table(&json("headers"), &json("rows"), chosen, &options)
-    } else {
-        format(&json("data"), chosen, &options)
-    }
+    Some(args.last()?.as_str()?.parse().and_then(|chosen| match step["call"].as_str() {
+        Some("format_error") => format_error(&Error::from_json(&json(0))?, chosen, &options),
+        Some("format_table") => format_table(&json(0), &json(1), chosen, &options),
+        _ => format(&json(0), chosen, &options),
+    }))
 }
 
 #[test]
 fn vectors() {
-    for line in include_str!("../../../tests/cases/format.jsonl").lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
-        match run(&case) {
-            Ok(text) => assert_eq!(Some(&*text), case["text"].as_str(), "{}", case["name"]),
-            Err(error) => assert_eq!(error.code, case["code"], "{}: {error}", case["name"]),
+    let cases: Value =
+        serde_json::from_str(include_str!("../../../tests/vectors/format.json")).unwrap();
+    for (name, steps) in cases.as_object().unwrap() {
+        match run(&steps[0]) {
+            Some(Ok(text)) => assert_eq!(text, steps[0]["forms"][0], "{name}"),
+            Some(Err(error)) => assert_eq!(error.code, steps[0]["error"], "{name}: {error}"),
+            None => assert!(!steps[0]["call"].as_str().unwrap().starts_with("format"), "{name}"),
         }
     }
 }

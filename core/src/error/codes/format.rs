@@ -54,6 +54,16 @@ codes! {
         message: "Error {code} needs a value for '{name}'",
         guidance: "Add '{name}' to the context",
     }
+    "INVALID_COMMAND_LINE" invalid_command_line(reason, advice) {
+        message: "{reason}",
+        guidance: "{advice}",
+        recovery: "outcap --help",
+    }
+    "INVALID_COMMAND_LINE" invalid_subcommand_line(reason, advice, command) {
+        message: "{reason}",
+        guidance: "{advice}",
+        recovery: "outcap {command} --help",
+    }
     "INVALID_HELP" invalid_help(reason) {
         message: "The description of the command is not valid: {reason}",
         guidance: "Correct the command's definition, or what it prints for --help-json",

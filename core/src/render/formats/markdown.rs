@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::{Formatter, NO_RESULTS};
 use crate::error::{Error, Result};
+use crate::forms::Forms;
 use crate::render::FormatOptions;
 use crate::render::display::{is_control, one_line};
 use crate::render::rows::{self, Rows};
@@ -28,6 +29,10 @@ impl Formatter for Markdown {
         push_row(&mut out, rows.headers.iter().map(|_| "---"));
         rows.iter().for_each(|row| push_row(&mut out, row.map(rows::text)));
         Ok(out)
+    }
+
+    fn result(&self, result: &dyn Forms) -> Result<String> {
+        Ok(fence(&result.to_text(), "text"))
     }
 
     fn error(&self, error: &Error, options: &FormatOptions) -> Result<String> {

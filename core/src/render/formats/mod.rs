@@ -11,6 +11,7 @@ use std::str::FromStr;
 use super::FormatOptions;
 use super::rows::Rows;
 use crate::error::{Error, Result, codes};
+use crate::forms::Forms;
 use crate::option_set;
 use crate::sys::stream::Stream;
 
@@ -66,6 +67,11 @@ pub(super) trait Formatter {
         self.value(&error.to_json(), options)
     }
 
+    /// Writes a reply or a page.
+    fn result(&self, result: &dyn Forms) -> Result<String> {
+        self.value(&result.to_json(), &FormatOptions { pretty: false, ..FormatOptions::default() })
+    }
+
     /// Whether a long list can be written in parts.
     fn streams(&self) -> bool {
         false
@@ -116,8 +122,11 @@ impl Format {
 impl FromStr for Format {
     type Err = Error;
 
-    /// Reads a name in any letter case.
+    /// Reads a name in any letter case. No name is the default.
     fn from_str(name: &str) -> Result<Self> {
+        if name.is_empty() {
+            return Ok(Self::default());
+        }
         let known = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name.trim()));
         known.copied().ok_or_else(|| codes::invalid_output_format(name, Self::NAMES.join(", ")))
     }

@@ -6,6 +6,7 @@ use anstyle::Style;
 
 use super::{Formatter, NO_RESULTS};
 use crate::error::{Error, Result};
+use crate::forms::Forms;
 use crate::render::FormatOptions;
 use crate::render::display::{self, is_plain, one_line};
 use crate::render::layout::{self, Column, GAP};
@@ -44,6 +45,10 @@ impl Formatter for Table {
             None => grid.bare(),
             Some(width) => grid.ruled(width, look, options.unicode),
         })
+    }
+
+    fn result(&self, result: &dyn Forms) -> Result<String> {
+        Ok(result.to_text())
     }
 
     fn error(&self, error: &Error, options: &FormatOptions) -> Result<String> {
