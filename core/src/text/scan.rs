@@ -5,8 +5,9 @@ use wide::u8x16;
 use super::NUL_MARK;
 
 /// How many bytes one step looks at, and so how far [`copy_text`] may write past its text.
-pub const STEP: usize = 32;
+pub const STEP: usize = 64;
 
+const BACKSPACE: u8 = 0x08;
 const ESC: u8 = 0x1b;
 const DEL: u8 = 0x7f;
 /// The first byte of U+0080 to U+00BF, of which the first 32 are controls.
@@ -20,24 +21,20 @@ pub fn starts_with_control(bytes: &[u8]) -> bool {
 
 /// A bit for each byte that may start a control character.
 #[inline]
-fn suspects(block: &[u8; STEP]) -> u32 {
-    let (halves, _) = block.as_chunks::<16>();
-    let half = |bytes: [u8; 16]| {
-        let bytes = u8x16::from_array(bytes);
-        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-        let low = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
-        ((low ^ (is(b'\t') | is(b'\n'))) | is(DEL) | is(C1_LEAD)).to_bitmask()
-    };
-    half(halves[0]) | half(halves[1]) << 16
+fn suspects(bytes: [u8; 16]) -> u64 {
+    let bytes = u8x16::from_array(bytes);
+    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+    let low = bytes.min(u8x16::splat(0x1f)).simd_eq(bytes);
+    ((low ^ (is(b'\t') | is(b'\n'))) | is(DEL) | is(C1_LEAD)).to_bitmask().into()
 }
 
-/// The next block of `bytes`. Past their end it holds NULs, which stop a scan there.
+/// The start of `bytes`, or all of them in `spare`. The NULs after them stop a scan at their end.
 #[inline]
-fn block(bytes: &[u8]) -> [u8; STEP] {
-    bytes.first_chunk().copied().unwrap_or_else(|| {
-        let mut block = [0; STEP];
-        block[..bytes.len()].copy_from_slice(bytes);
-        block
+fn ahead<'a, const N: usize>(bytes: &'a [u8], spare: &'a mut Option<[u8; N]>) -> &'a [u8; N] {
+    bytes.first_chunk().unwrap_or_else(|| {
+        let spare = spare.insert([0; N]);
+        spare[..bytes.len()].copy_from_slice(bytes);
+        spare
     })
 }
 
@@ -46,9 +43,9 @@ fn block(bytes: &[u8]) -> [u8; STEP] {
 pub fn plain_len(bytes: &[u8]) -> usize {
     let mut at = 0;
     loop {
-        let found = suspects(&block(&bytes[at..]));
+        let found = suspects(*ahead(&bytes[at..], &mut None));
         if found == 0 {
-            at += STEP;
+            at += 16;
             continue;
         }
         at += found.trailing_zeros() as usize;
@@ -76,58 +73,53 @@ pub struct Copied {
 
 /// Copies text that is written at the end of a line, and leaves out what has no effect there:
 /// colours, erasures to the right and, if `terminal`, carriage returns before a line feed. It marks
-/// NULs, and stops at any other control.
+/// NULs, and stops at any control that needs more thought.
 ///
 /// `to` must have room for a mark for each byte, and a [`STEP`] more: whole blocks are copied,
 /// which is cheaper than copying an exact length.
 pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> Copied {
-    let (mut rest, mut written, mut nuls) = (from, 0, 0);
+    let (mut start, mut read, mut written, mut nuls) = (0, 0, 0, 0);
+    let mut spare = None;
+    // Blocks are a fixed step apart, so that the scan of one need not wait for the one before it.
     loop {
-        let block = block(rest);
-        to[written..][..STEP].copy_from_slice(&block);
-        let found = suspects(&block);
-        if found == 0 {
-            rest = &rest[STEP..];
-            written += STEP;
-            continue;
+        let block: &[u8; 2 * STEP] = ahead(&from[start..], &mut spare);
+        let vectors = block[..STEP].as_chunks().0.iter().rev();
+        let mut found = vectors.fold(0, |found, bytes| found << 16 | suspects(*bytes));
+        while found != 0 {
+            let at = start + found.trailing_zeros() as usize;
+            found &= found - 1;
+            if at < read {
+                continue;
+            }
+            to[written..][..STEP].copy_from_slice(&block[(read - start) % STEP..][..STEP]);
+            written += at - read;
+            let dropped = match style_len(&from[at..]) {
+                Some(length) => length,
+                None => match from[at..] {
+                    [ESC, b'[', b'K', ..] => 3,
+                    [ESC, b'[', b'0', b'K', ..] => 4,
+                    [b'\r', b'\n', ..] if terminal => 1,
+                    [b'\r', b'\r', b'\n', ..] if terminal => 2,
+                    [b'\r' | BACKSPACE, ..] if !terminal => 0,
+                    [C1_LEAD, 0xa0..=0xff, ..] => 0,
+                    [0, ..] => {
+                        nuls += 1;
+                        to[written..][..NUL_MARK.len()].copy_from_slice(NUL_MARK.as_bytes());
+                        written += NUL_MARK.len();
+                        1
+                    }
+                    _ => return Copied { read: at, written, nuls },
+                },
+            };
+            read = at + dropped;
         }
-        rest = &rest[found.trailing_zeros() as usize..];
-        written += found.trailing_zeros() as usize;
-        let mut put = |bytes: &[u8]| {
-            to[written..][..bytes.len()].copy_from_slice(bytes);
-            written += bytes.len();
-        };
-        match rest {
-            [b'\r', b'\n', after @ ..] | [b'\r', b'\r', b'\n', after @ ..] if terminal => {
-                put(b"\n");
-                rest = after;
-            }
-            [b'\r', after @ ..] if !terminal => {
-                put(b"\r");
-                rest = after;
-            }
-            [ESC, ..] => {
-                rest = match (style_len(rest), rest) {
-                    (Some(length), _) => &rest[length..],
-                    (_, [_, b'[', b'K', after @ ..] | [_, b'[', b'0', b'K', after @ ..]) => after,
-                    _ => break,
-                }
-            }
-            [C1_LEAD, second @ 0xa0..=0xff, after @ ..] => {
-                put(&[C1_LEAD, *second]);
-                rest = after;
-            }
-            [0, ..] => {
-                while let [0, after @ ..] = rest {
-                    put(NUL_MARK.as_bytes());
-                    nuls += 1;
-                    rest = after;
-                }
-            }
-            _ => break,
+        if read < start + STEP {
+            to[written..][..STEP].copy_from_slice(&block[(read - start) % STEP..][..STEP]);
+            written += start + STEP - read;
+            read = start + STEP;
         }
+        start += STEP;
     }
-    Copied { read: from.len() - rest.len(), written, nuls }
 }
 
 /// How many line feeds `bytes` holds.
