@@ -7,7 +7,7 @@ use super::{Changes, CleanOptions};
 use crate::Result;
 
 /// How much input goes through all stages at once, so that it stays in the processor's cache.
-const BLOCK: usize = 32 << 10;
+pub const BLOCK: usize = 32 << 10;
 
 /// Cleans one stream. How the stream is cut into pieces changes neither the text nor the counts.
 pub struct Cleaner {
@@ -37,13 +37,22 @@ impl Cleaner {
         }
     }
 
+    /// The same as [`Self::feed`] for a stream that is text already, so `encoding` does not apply.
+    pub fn feed_text(&mut self, text: &str, out: &mut String) {
+        let at_start = self.bytes_read == 0;
+        self.bytes_read += text.len() as u64;
+        let mut rest = text.strip_prefix('\u{feff}').filter(|_| at_start).unwrap_or(text);
+        while !rest.is_empty() {
+            let block;
+            (block, rest) = rest.split_at(rest.floor_char_boundary(BLOCK));
+            show(&mut self.shield, &mut self.view, block, out);
+        }
+    }
+
     #[inline]
     fn take(&mut self, bytes: &[u8], last: bool, out: &mut String) {
         let text = self.decoder.decode(bytes, last);
-        match &mut self.shield {
-            Some(shield) => shield.feed(&mut self.view, text, out),
-            None => self.view.feed(text, out),
-        }
+        show(&mut self.shield, &mut self.view, text, out);
     }
 
     /// Ends the stream, and appends all that was held.
@@ -90,5 +99,14 @@ impl Cleaner {
     pub fn is_binary(&self) -> bool {
         // Compressed data is about 43% invalid as UTF-8. A few bytes are shown, whatever they are.
         self.changes().replaced_bytes > (self.bytes_read / 3).max(16)
+    }
+}
+
+#[inline]
+fn show(shield: &mut Option<Box<Shield>>, view: &mut View, text: &str, out: &mut String) {
+    match shield {
+        _ if text.is_empty() => {}
+        Some(shield) => shield.feed(view, text, out),
+        None => view.feed(text, out),
     }
 }

@@ -64,9 +64,34 @@ impl AddAssign for Changes {
 
 /// Cleans a whole input. `terminal` is on unless the options turn it off.
 pub fn clean(input: &[u8], options: &CleanOptions) -> Result<String> {
+    clean_with(input.len(), options, |cleaner, out| cleaner.feed(input, out))
+}
+
+/// The same as [`clean`] for input that is text already, so `encoding` does not apply.
+pub fn clean_text(text: &str, options: &CleanOptions) -> Result<String> {
+    clean_with(text.len(), options, |cleaner, out| cleaner.feed_text(text, out))
+}
+
+/// The same as [`clean_text`] for UTF-16, in which a lone surrogate becomes U+FFFD.
+pub fn clean_utf16(mut units: &[u16], options: &CleanOptions) -> Result<String> {
+    clean_with(units.len(), options, |cleaner, out| {
+        let mut block = "\0".repeat((units.len() * 3).min(cleaner::BLOCK));
+        while !units.is_empty() {
+            let (read, written) = encoding_rs::mem::convert_utf16_to_str_partial(units, &mut block);
+            cleaner.feed_text(&block[..written], out);
+            units = &units[read..];
+        }
+    })
+}
+
+fn clean_with(
+    size: usize,
+    options: &CleanOptions,
+    feed: impl FnOnce(&mut Cleaner, &mut String),
+) -> Result<String> {
     let mut cleaner = Cleaner::new(options, true)?;
-    let mut out = String::with_capacity(input.len());
-    cleaner.feed(input, &mut out);
+    let mut out = String::with_capacity(size);
+    feed(&mut cleaner, &mut out);
     cleaner.finish(&mut out);
     Ok(out)
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use outcap::text::{Changes, CleanOptions, Cleaner, clean, strip};
+use outcap::text::{Changes, CleanOptions, Cleaner, clean, clean_text, clean_utf16, strip};
 
 use super::{cleaned, cleaned_with, document, shown};
 
@@ -115,6 +115,15 @@ fn an_encoding_is_stated_or_marked_and_never_guessed() {
     for label in ["utf-9", "", "iso-2022-kr"] {
         assert_eq!(clean(b"", &encoded(label)).unwrap_err().code, "INVALID_OPTION");
     }
+}
+
+#[test]
+fn text_is_not_decoded_again() {
+    let text = "é🍋\u{feff}\x1b[1m\r\n".repeat(9000);
+    let (marked, expected) = (format!("\u{feff}{text}"), "é🍋\u{feff}\n".repeat(9000));
+    assert!(clean_text(&marked, &encoded("latin1")).unwrap() == expected);
+    let units: Vec<_> = marked.encode_utf16().chain([0xd83c]).collect();
+    assert!(clean_utf16(&units, &encoded("utf-16be")).unwrap() == expected + "\u{fffd}");
 }
 
 #[test]
