@@ -4,9 +4,8 @@ use napi::{Env, JsString, Result};
 use napi_derive::napi;
 use outcap::capture::{CommandId, DisplayOptions, Manager};
 
-use super::strings::to_js;
 use super::{Log, event};
-use crate::boundary::enter;
+use crate::boundary::{enter, to_js};
 
 #[napi]
 impl Log {

@@ -12,8 +12,8 @@ use outcap::capture::{
 use outcap::render::color_enabled_in;
 use outcap::sys::stream::Stream;
 
-use crate::boundary::{enter, options, pack, string};
-use strings::{Units, to_js};
+use crate::boundary::{enter, options, pack, string, to_js};
+use strings::Units;
 
 /// In an event's head, the bit that says its payload is JSON. The bits below are its kind.
 const JSON: u32 = 16;

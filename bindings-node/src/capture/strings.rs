@@ -2,17 +2,6 @@
 //! copy of its units and a conversion here.
 
 use encoding_rs::mem;
-use napi::{Env, JsString, Result};
-
-/// `text` as a JavaScript string.
-pub fn to_js<'env>(env: &'env Env, text: &str) -> Result<JsString<'env>> {
-    if text.is_ascii() {
-        return env.create_string_latin1(text);
-    }
-    let mut units = vec![0; text.len()];
-    let len = mem::convert_str_to_utf16(text, &mut units);
-    env.create_string_utf16(&units[..len])
-}
 
 /// Cuts a JavaScript string into pieces of UTF-8.
 pub struct Units<'a> {
