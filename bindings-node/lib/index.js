@@ -10,6 +10,8 @@ module.exports = {
   ...require('./fit'),
   ...require('./format'),
   ...require('./help'),
+  ...require('./prints'),
+  ...require('./run'),
   ...require('./store'),
   ...require('./text'),
 };

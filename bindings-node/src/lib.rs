@@ -7,6 +7,8 @@ mod errors;
 mod fit;
 mod format;
 mod help;
+mod prints;
+mod run;
 mod store;
 mod text;
 mod values;

@@ -3,5 +3,7 @@ export * from './errors';
 export * from './fit';
 export * from './format';
 export * from './help';
+export * from './prints';
+export * from './run';
 export * from './store';
 export * from './text';

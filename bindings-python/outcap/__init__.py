@@ -17,19 +17,25 @@ from ._native import Help
 from ._execute import aexecute_command, execute_command
 from ._fit import afit, fit
 from ._native import Capture, Command, Section
+from ._prints import Captured, capture, protect_stdout
 from ._reply import Reply
+from ._run import arun, run
 from ._store import cleanup, grep, read
 from ._text import clean
 
 __version__ = _native.VERSION
 
 __all__ = [
+    "Captured",
     "Catalogue",
     "Help",
+    "arun",
+    "capture",
     "color_enabled",
     "format",
     "format_error",
     "format_table",
+    "protect_stdout",
     "resolve_format",
     "Capture",
     "Command",
@@ -44,4 +50,5 @@ __all__ = [
     "fit",
     "grep",
     "read",
+    "run",
 ]

@@ -1,7 +1,7 @@
 """The types of outcap's keyword arguments. The core holds their defaults and checks them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict
 
 
@@ -125,3 +125,22 @@ class FormatFlags(TypedDict, total=False):
     json: bool | None
     output: str | None
     env: str | None
+
+
+class RunOptions(ReplyOptions, total=False):
+    """The options of `run`."""
+
+    cwd: str | os.PathLike[str] | None
+    env: Mapping[str, str | None] | None
+    input: str | bytes | bytearray | memoryview | None
+    timeout_ms: int | None
+    pty: bool | None
+    echo: bool | None
+
+
+class PrintsOptions(FitOptions, total=False):
+    """The options of `capture`."""
+
+    fd: bool | None
+    stderr: bool | None
+    echo: bool | None

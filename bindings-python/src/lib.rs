@@ -8,6 +8,8 @@ mod fit;
 mod format;
 mod help;
 mod objects;
+mod prints;
+mod run;
 mod store;
 mod text;
 mod values;
@@ -23,6 +25,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     fit::register(module)?;
     format::register(module)?;
     help::register(module)?;
+    prints::register(module)?;
+    run::register(module)?;
     store::register(module)?;
     text::register(module)?;
     Ok(())

@@ -5,6 +5,7 @@ mod flags;
 mod help;
 mod input;
 mod printer;
+mod progress;
 mod request;
 
 use std::ffi::OsString;

@@ -11,6 +11,7 @@ pub mod help;
 pub mod json;
 pub mod options;
 pub mod page;
+pub mod prints;
 pub mod process;
 pub mod query;
 pub mod records;

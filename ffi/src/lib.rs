@@ -6,6 +6,8 @@ mod errors;
 mod fit;
 mod format;
 mod help;
+mod prints;
 mod results;
+mod run;
 mod store;
 mod text;

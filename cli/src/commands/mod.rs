@@ -7,6 +7,7 @@ mod format;
 mod grep;
 mod list;
 mod read;
+mod run;
 
 use clap::{Arg, ArgMatches, Command};
 use outcap::Result;
@@ -25,6 +26,7 @@ pub struct Subcommand {
 
 /// Every subcommand, in the order of the help.
 pub const COMMANDS: &[Subcommand] = &[
+    run::COMMAND,
     fit::COMMAND,
     read::COMMAND,
     grep::COMMAND,

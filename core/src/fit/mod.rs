@@ -2,6 +2,7 @@
 //! a stored file and a digest of it.
 
 mod capture;
+mod cleaned;
 mod file_ref;
 mod merge;
 mod options;
@@ -13,6 +14,7 @@ mod status;
 mod text;
 
 pub use capture::capture;
+pub(crate) use cleaned::{Cleaned, History};
 pub use file_ref::FileRef;
 pub use options::{FitOptions, OutputMode, ReplyOptions};
 pub use reply::{Body, Data, Reply, Totals};

@@ -115,16 +115,16 @@ impl Output {
 }
 
 /// Stands in for the digest of output that is mostly not text.
-struct BinaryNotice {
-    bytes: u64,
-    raw_id: Option<String>,
-    caller: Caller,
+pub(super) struct BinaryNotice {
+    pub bytes: u64,
+    pub raw_id: Option<String>,
+    pub caller: Caller,
     /// The output whose stderr is text, and may say what went wrong.
-    stderr: Option<String>,
+    pub stderr: Option<String>,
 }
 
 impl BinaryNotice {
-    fn write(self, place: crate::store::Place, budget: usize) -> String {
+    pub fn write(self, place: crate::store::Place, budget: usize) -> String {
         let bytes = counted(self.bytes, "byte");
         let mut text =
             format!("Not shown: {bytes} of binary data, or of text in another encoding.\n");

@@ -92,18 +92,28 @@ pub trait OptionSet: Default {
 
     /// Reads a JSON object. Empty text gives the defaults, and so does null for one option.
     fn from_json(json: &str, spelling: Spelling) -> Result<Self> {
+        Self::default().with_json(json, spelling)
+    }
+
+    /// Lays the options of a JSON object over these.
+    fn with_json(self, json: &str, spelling: Spelling) -> Result<Self> {
         if json.is_empty() {
-            return Ok(Self::default());
+            return Ok(self);
         }
         let map = serde_json::from_str(json).map_err(|error| {
             codes::invalid_argument("options", format!("a JSON object ({error})"))
         })?;
-        Self::from_map(&map, spelling)
+        self.with_map(&map, spelling)
     }
 
     /// Reads options that are already parsed.
     fn from_map(map: &Map<String, Value>, spelling: Spelling) -> Result<Self> {
-        let mut options = Self::default();
+        Self::default().with_map(map, spelling)
+    }
+
+    /// Lays options that are already parsed over these.
+    fn with_map(self, map: &Map<String, Value>, spelling: Spelling) -> Result<Self> {
+        let mut options = self;
         for (key, value) in map {
             let known = spelling.unspell(key).map_or(Ok(false), |name| options.set(&name, value));
             if !known.map_err(|invalid| invalid.into_error(spelling))? {

@@ -1,12 +1,18 @@
-//! Running commands. A [`Process`] supervises a child and hands over its bytes.
+//! Running commands. A [`Process`] supervises a child and hands over its bytes; a [`Run`] also
+//! fits them into a reply.
 
 mod cancel;
 mod command;
+mod echo;
+mod run;
+mod shown;
 mod supervise;
 
 pub use crate::sys::child::{Exit, signal_name};
 pub use cancel::Cancel;
 pub use command::{Command, Input};
+pub use run::{Run, RunOptions, run};
+pub(crate) use shown::Shown;
 pub use supervise::{Ending, Event, Process, Stop};
 
 #[cold]

@@ -79,12 +79,12 @@ struct Source {
 /// [`next`](Self::next). Dropping it before it has ended kills its process group.
 #[derive(Debug)]
 pub struct Process {
-    id: u32,
     child: Option<Child>,
     sources: [Option<Source>; 2],
     /// The child's stdin, the bytes for it, and how many of them it has been given.
     feed: Option<(Writer, Vec<u8>, usize)>,
     cancel: Option<Cancel>,
+    cancelled: bool,
     buffer: Vec<u8>,
     started: Instant,
     deadline: Option<Instant>,
@@ -95,32 +95,16 @@ pub struct Process {
 }
 
 impl Process {
-    /// Starts `command` in a session of its own. It does not outlive the host.
+    /// Starts `command` in a session of its own. It does not outlive the host. A command that is
+    /// already cancelled ends without having started.
     pub fn start(command: Command) -> Result<Self> {
-        let out = if command.pty { Reader::terminal(COLUMNS, ROWS) } else { Reader::pipe() };
-        let (stdout, far_out) = out.map_err(failed)?;
-        let (stderr, far_err) =
-            (!command.pty).then(Reader::pipe).transpose().map_err(failed)?.unzip();
-        let feed = matches!(command.input, Input::Bytes(_)).then(Writer::pipe);
-        let (stdin, far_in) = feed.transpose().map_err(failed)?.unzip();
-        let host_in = (command.input == Input::Inherit).then(io::stdin);
-
         let started = Instant::now();
-        let child = command.spawn([
-            far_in.as_ref().map(AsFd::as_fd).or(host_in.as_ref().map(AsFd::as_fd)),
-            Some(far_out.as_fd()),
-            Some(far_err.as_ref().unwrap_or(&far_out).as_fd()),
-        ])?;
-        let source = |reader| Source { reader, ready: false, late: 0 };
-        Ok(Self {
-            id: child.id(),
-            child: Some(child),
-            sources: [Some(source(stdout)), stderr.map(source)],
-            feed: match command.input {
-                Input::Bytes(bytes) => stdin.map(|writer| (writer, bytes, 0)),
-                Input::Null | Input::Inherit => None,
-            },
-            cancel: command.cancel,
+        let mut process = Self {
+            child: None,
+            sources: [None, None],
+            feed: None,
+            cancel: command.cancel.clone(),
+            cancelled: false,
             buffer: Vec::new(),
             started,
             deadline: command.timeout.and_then(|timeout| started.checked_add(timeout)),
@@ -128,12 +112,41 @@ impl Process {
             stop: None,
             exit: None,
             pipe_held: false,
-        })
+        };
+        if command.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            process.stop = Some(Stop::Cancelled);
+            process.phase = Phase::Ended(process.finish());
+        } else {
+            process.launch(command)?;
+        }
+        Ok(process)
     }
 
-    /// The id of the child, which is also that of its process group.
-    pub fn id(&self) -> u32 {
-        self.id
+    fn launch(&mut self, command: Command) -> Result<()> {
+        let out = if command.pty { Reader::terminal(COLUMNS, ROWS) } else { Reader::pipe() };
+        let (stdout, far_out) = out.map_err(failed)?;
+        let err = (!command.pty).then(Reader::pipe);
+        let (stderr, far_err) = err.transpose().map_err(failed)?.unzip();
+        let feed = matches!(command.input, Input::Bytes(_)).then(Writer::pipe);
+        let (stdin, far_in) = feed.transpose().map_err(failed)?.unzip();
+        let host_in = (command.input == Input::Inherit).then(io::stdin);
+
+        self.child = Some(command.spawn([
+            far_in.as_ref().map(AsFd::as_fd).or(host_in.as_ref().map(AsFd::as_fd)),
+            Some(far_out.as_fd()),
+            Some(far_err.as_ref().unwrap_or(&far_out).as_fd()),
+        ])?);
+        let source = |reader| Source { reader, ready: false, late: 0 };
+        self.sources = [Some(source(stdout)), stderr.map(source)];
+        if let (Some(writer), Input::Bytes(bytes)) = (stdin, command.input) {
+            self.feed = Some((writer, bytes, 0));
+        }
+        Ok(())
+    }
+
+    /// The id of the child, which is also that of its process group, until the end.
+    pub fn id(&self) -> Option<u32> {
+        self.child.as_ref().map(Child::id)
     }
 
     /// The time since the start.
@@ -143,6 +156,7 @@ impl Process {
 
     /// Starts to end the group, as a [`Cancel`] does. Go on calling [`next`](Self::next).
     pub fn cancel(&mut self) {
+        self.cancelled = true;
         self.begin_stop(Stop::Cancelled);
     }
 
@@ -169,9 +183,9 @@ impl Process {
     /// Waits for `other` at most until `until`, leaving the output in its pipes, so that the child
     /// goes no faster than whoever takes it. Returns false when the timeout or a cancel forbids
     /// any more waiting.
-    pub fn hold(&mut self, other: Interest<'_>, until: Option<Instant>) -> Result<bool> {
+    pub(super) fn hold(&mut self, other: Interest<'_>, until: Option<Instant>) -> Result<bool> {
         self.check_host()?;
-        if self.stop.is_some() || self.due().is_some() {
+        if self.due().is_some() {
             return Ok(false);
         }
         self.wait(until, Some(other)).map_err(failed)?;
@@ -204,7 +218,7 @@ impl Process {
 
     /// The reason to stop that has come due, if any.
     fn due(&self) -> Option<Stop> {
-        if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+        if self.cancelled || self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Some(Stop::Cancelled);
         }
         self.deadline.filter(|deadline| Instant::now() >= *deadline).map(|_| Stop::TimedOut)

@@ -2,9 +2,10 @@
 //!
 //! Such a copy has the host's memory and descriptors, but none of its threads or children.
 
-use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd, RawFd};
 use std::sync::Once;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 /// How many forks lie between the first process and this one.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
@@ -37,6 +38,7 @@ impl Origin {
     }
 
     /// False in a forked copy of the process.
+    #[inline]
     pub fn is_here(self) -> bool {
         self.0 == GENERATION.load(Relaxed)
     }
@@ -55,7 +57,7 @@ impl PrivateFd {
     /// never taken for one.
     pub fn new(fd: OwnedFd) -> rustix::io::Result<Self> {
         let origin = Origin::here();
-        let low = std::os::fd::AsRawFd::as_raw_fd(&fd) <= 2;
+        let low = fd.as_raw_fd() <= 2;
         let fd = if low { rustix::io::fcntl_dupfd_cloexec(fd, 3)? } else { fd }.into_raw_fd();
         if let Some(word) = PRIVATE.get(fd as usize / 64) {
             word.fetch_or(1 << (fd % 64), Relaxed);
@@ -79,6 +81,34 @@ impl Drop for PrivateFd {
             }
             // SAFETY: `self` owns the descriptor.
             unsafe { libc::close(self.fd) };
+        }
+    }
+}
+
+/// A global that starts afresh in a forked copy of the host, where a lock inside it may be held by
+/// a thread that no longer exists.
+#[derive(Debug)]
+pub struct PerProcess<T>(AtomicPtr<(Origin, T)>);
+
+impl<T: Default + Sync> PerProcess<T> {
+    /// A global that has not been used.
+    pub const fn empty() -> Self {
+        Self(AtomicPtr::new(std::ptr::null_mut()))
+    }
+
+    /// This process's value.
+    pub fn get(&self) -> &T {
+        loop {
+            let old = self.0.load(Acquire);
+            // SAFETY: the pointer is null or a box that is never freed once it has been stored.
+            if let Some((_, value)) = unsafe { old.as_ref() }.filter(|pair| pair.0.is_here()) {
+                return value;
+            }
+            let new = Box::into_raw(Box::new((Origin::here(), T::default())));
+            if self.0.compare_exchange(old, new, AcqRel, Acquire).is_err() {
+                // SAFETY: the box was not stored, so nobody else has seen it.
+                drop(unsafe { Box::from_raw(new) });
+            }
         }
     }
 }

@@ -3,5 +3,8 @@
 pub mod child;
 pub mod folder;
 pub mod fork;
+pub mod interrupt;
+pub mod mirror;
 pub mod pipe;
+pub mod redirect;
 pub mod stream;

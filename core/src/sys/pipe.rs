@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -51,7 +52,7 @@ pub enum Read {
 #[derive(Debug)]
 pub struct Reader {
     fd: PrivateFd,
-    size: usize,
+    grown: AtomicBool,
 }
 
 impl Reader {
@@ -59,7 +60,7 @@ impl Reader {
     pub fn pipe() -> io::Result<(Self, PrivateFd)> {
         let (fd, far) = pair()?;
         never_block(&fd)?;
-        Ok((Self { fd, size: FIRST_SIZE }, far))
+        Ok((Self { fd, grown: false.into() }, far))
     }
 
     /// A new pseudo-terminal that passes output unchanged and has no input: our end, and the
@@ -80,20 +81,19 @@ impl Reader {
         let size = Winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
         termios::tcsetwinsize(&far, size)?;
         never_block(&fd)?;
-        Ok((Self { fd, size: FIRST_SIZE }, far))
+        Ok((Self { fd, grown: false.into() }, far))
     }
 
     /// Replaces the contents of `buffer` with what is waiting. One read empties a pipe, so that
     /// bytes written to another one afterwards are not seen first.
-    pub fn read(&mut self, buffer: &mut Vec<u8>) -> io::Result<Read> {
+    pub fn read(&self, buffer: &mut Vec<u8>) -> io::Result<Read> {
         buffer.clear();
-        buffer.reserve(self.size);
+        buffer.reserve(if self.grown.load(Relaxed) { GROWN_SIZE } else { FIRST_SIZE });
         match rustix::io::read(&self.fd, rustix::buffer::spare_capacity(buffer)) {
             // A terminal reports the loss of its last writer as EIO.
             Ok(0) | Err(Errno::IO) => Ok(Read::Closed),
             Ok(count) => {
-                if count >= FIRST_SIZE / 2 && self.size < GROWN_SIZE {
-                    self.size = GROWN_SIZE;
+                if count >= FIRST_SIZE / 2 && !self.grown.swap(true, Relaxed) {
                     // Past the user's quota of pipe memory this fails, and costs only speed.
                     #[cfg(target_os = "linux")]
                     let _ = rustix::pipe::fcntl_setpipe_size(&self.fd, GROWN_SIZE);

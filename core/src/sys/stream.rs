@@ -19,6 +19,9 @@ crate::option_choice! {
 }
 
 impl Stream {
+    /// Both streams. `stream as usize` is a stream's place here.
+    pub const BOTH: [Self; 2] = [Self::Stdout, Self::Stderr];
+
     /// This process's descriptor for the stream.
     pub fn fd(self) -> BorrowedFd<'static> {
         match self {

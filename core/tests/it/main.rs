@@ -6,6 +6,7 @@ mod fit;
 mod help;
 mod json;
 mod page;
+mod prints;
 mod process;
 mod render;
 mod store;

@@ -163,7 +163,7 @@ fn a_cancel_gives_time_to_tidy_up_and_then_kills() {
 #[test]
 fn a_child_that_finished_in_time_was_not_stopped() {
     let mut process = Process::start(sh("exit 3")).unwrap();
-    assert_ends(&process.id().to_string());
+    assert_ends(&process.id().unwrap().to_string());
     process.cancel();
     let (.., ending) = collect(process);
     assert_eq!((ending.exit, ending.stop), (Exit::Code(3), None));
@@ -201,7 +201,7 @@ fn a_chatty_descendant_does_not_hold_the_call() {
 #[test]
 fn a_slow_caller_loses_nothing_of_the_childs() {
     let mut process = Process::start(sh("sleep 2 & printf out; printf err >&2")).unwrap();
-    assert_ends(&process.id().to_string());
+    assert_ends(&process.id().unwrap().to_string());
     assert_eq!(first_output(&mut process), "out");
     std::thread::sleep(Duration::from_millis(250));
     assert_eq!(collect(process).1, "err");

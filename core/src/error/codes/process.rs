@@ -1,4 +1,4 @@
-//! Failures to run a command.
+//! Failures to run a command, or to capture what code prints.
 
 codes! {
     "COMMAND_NOT_FOUND" command_not_found(program) {
@@ -21,6 +21,18 @@ codes! {
     "RUN_FAILED" run_failed(reason) {
         message: "Cannot run the command: {reason}",
         guidance: "Check the limits on processes, open files and the length of arguments",
+    }
+    "CAPTURE_OVERLAP" capture_overlap() {
+        message: "A descriptor-level capture is running, and this one is not nested inside it",
+        guidance: "Descriptors are shared by the whole process: wait for the other capture to end, or capture without the fd option",
+    }
+    "CAPTURE_RUNNING" capture_running() {
+        message: "The capture has not ended",
+        guidance: "Read its output after it ends",
+    }
+    "CAPTURE_FAILED" capture_failed(reason) {
+        message: "Cannot capture the output: {reason}",
+        guidance: "Check the limits on open files and threads, and the system's temp folder",
     }
     "HOST_FORKED" host_forked() {
         message: "This call was started before the process forked",

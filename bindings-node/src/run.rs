@@ -1,0 +1,81 @@
+//! `run`.
+
+use napi::bindgen_prelude::{FromNapiValue, Object, ToNapiValue};
+use napi::{Env, Unknown};
+use napi_derive::napi;
+use outcap::error::codes;
+use outcap::process::{Cancel, Input, Run, RunOptions};
+
+use crate::boundary::{enter, options, pack, with_bytes};
+
+/// One command. It is cancelled if this handle goes, as when its Worker is terminated.
+#[napi]
+pub struct Runner(Option<Cancel>);
+
+#[napi]
+impl Runner {
+    /// `is_signal` tells whether the caller's `signal` option is absent or an `AbortSignal`.
+    #[napi(constructor)]
+    pub fn new(is_signal: bool) -> napi::Result<Self> {
+        enter(|| match is_signal {
+            true => Cancel::new().map(Some).map(Self),
+            false => Err(codes::invalid_option("signal", "an AbortSignal")),
+        })
+    }
+
+    /// Starts to end the command.
+    #[napi]
+    pub fn cancel(&self) {
+        self.0.iter().for_each(Cancel::cancel);
+    }
+
+    /// Gives up the handle's descriptors without waiting for the garbage collector.
+    #[napi]
+    pub fn close(&mut self) {
+        self.0 = None;
+    }
+
+    /// Starts the command here, where no script can be changing the environment, and gives a
+    /// promise of its packed reply.
+    #[napi]
+    pub fn start<'env>(
+        &self,
+        env: &'env Env,
+        argv: Unknown<'_>,
+        input: Option<Unknown<'_>>,
+        json: Option<String>,
+    ) -> napi::Result<Object<'env>> {
+        let run = enter(|| {
+            let argv = Vec::<String>::from_unknown(argv)
+                .map_err(|_| codes::invalid_argument("argv", "an array of strings"))?;
+            let mut options: RunOptions = options(json)?;
+            if let Some(input) = input {
+                options.input = with_bytes("input", input, |bytes| Ok(Input::Bytes(bytes.into())))?;
+            }
+            Run::start(argv, options, self.0.clone())
+        })?;
+        on_own_thread(env, move || pack(&run.finish()?))
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+/// A promise of what `work` gives. Work that waits must not take one of the four threads of Node's
+/// pool. If the Worker has gone by the end, the result is dropped.
+pub fn on_own_thread<T: ToNapiValue + Send + 'static>(
+    env: &Env,
+    work: impl FnOnce() -> outcap::Result<T> + Send + 'static,
+) -> napi::Result<Object<'_>> {
+    let (deferred, promise) = env.create_deferred()?;
+    let settle = move || {
+        let result = enter(work);
+        deferred.resolve(move |_| result);
+    };
+    let thread = std::thread::Builder::new().name("outcap-run".into());
+    enter(|| thread.spawn(settle).map_err(|error| codes::run_failed(error.to_string())))?;
+    Ok(promise)
+}

@@ -1,0 +1,71 @@
+//! Fits text that its writer has cleaned.
+
+use super::spool::Spool;
+use super::text::BinaryNotice;
+use super::{Body, Data, FitOptions, OutputMode, Reply, Status, Totals};
+use crate::digest::Outcome;
+use crate::error::Result;
+use crate::json::escaped_len;
+use crate::options::OptionSet;
+use crate::store::FileKind;
+use crate::text::Changes;
+
+/// What became of a text before it came here.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct History {
+    pub changes: Changes,
+    /// The size of the middle that was left out.
+    pub dropped: Totals,
+    /// The size of the marks that stand for it.
+    pub marks: Totals,
+    /// The size of the input that was mostly not text.
+    pub binary_bytes: u64,
+}
+
+/// Clean text on its way to a reply.
+pub struct Cleaned(Box<Spool>);
+
+impl Cleaned {
+    pub fn new(options: &FitOptions) -> Result<Self> {
+        options.validate()?;
+        Ok(Self(Spool::new(FileKind::Text, options)?.into()))
+    }
+
+    /// Takes the next text, and the bytes that were read to make it.
+    pub fn push(&mut self, text: &str, raw: &[u8]) {
+        let start = self.0.batch.text.len();
+        self.0.batch.text.push_str(text);
+        self.0.made_from(raw, start);
+        self.0.advance();
+    }
+
+    pub fn finish(self, history: History, outcome: Outcome) -> Result<Reply> {
+        let Self(mut spool) = self;
+        let History { changes, dropped, marks, binary_bytes } = history;
+        let status = spool.options.exit_code.map(Status::exited);
+        let is_forced = spool.options.reply.output_mode != OutputMode::Auto;
+        let showable = is_forced || (dropped.bytes == 0 && binary_bytes == 0);
+        if showable && spool.may_be_inline(escaped_len(&spool.batch.text)) {
+            let data = Data::Text(spool.batch.text.clone());
+            match spool.inline(data, status.as_ref(), changes) {
+                Ok(reply) => return Ok(reply),
+                Err(unused) => spool = unused,
+            }
+        }
+
+        let mut spilled = spool.store(status.as_ref(), changes);
+        if let Body::Digest { totals, .. } = &mut spilled.reply.body {
+            totals.lines = (totals.lines + dropped.lines).saturating_sub(marks.lines);
+            totals.bytes = (totals.bytes + dropped.bytes).saturating_sub(marks.bytes);
+            totals.dropped_bytes += dropped.bytes;
+        }
+        if binary_bytes > 0 {
+            let (raw_id, caller) = (spilled.reply.raw_id.clone(), spilled.options.caller());
+            let notice = BinaryNotice { bytes: binary_bytes, raw_id, caller, stderr: None };
+            let place = spilled.options.store.place.clone();
+            return spilled.finish(|budget| notice.write(place, budget));
+        }
+        let digester = spilled.digester.take();
+        spilled.finish(|budget| digester.map(|d| d.finish(outcome, budget)).unwrap_or_default())
+    }
+}
