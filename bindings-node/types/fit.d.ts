@@ -13,6 +13,8 @@ export interface ReplyOptions extends CleanOptions, StoreOptions {
   /** A few words. The digest favours lines that match them. */
   focus?: string;
   hints?: Hints;
+  /** Starts the name of each MCP tool that the text names. */
+  toolPrefix?: string;
 }
 
 /** The options of `fit`. */

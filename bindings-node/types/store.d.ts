@@ -34,6 +34,8 @@ export interface PageOptions extends Place {
   /** Caps the whole page. */
   maxOutputBytes?: number;
   hints?: Hints;
+  /** Starts the name of each MCP tool that the text names. */
+  toolPrefix?: string;
 }
 
 /** What `read` gives. */

@@ -43,6 +43,7 @@ class ReplyOptions(CleanOptions, StoreOptions, total=False):
     output_mode: Literal["auto", "inline", "file_ref", "legacy"] | None
     focus: str | None
     hints: Literal["cli", "mcp"] | None
+    tool_prefix: str | None
 
 
 class FitOptions(ReplyOptions, total=False):
@@ -59,6 +60,7 @@ class PageOptions(Place, total=False):
     limit: int | None
     max_output_bytes: int | None
     hints: Literal["cli", "mcp"] | None
+    tool_prefix: str | None
 
 
 class ReadOptions(PageOptions, total=False):

@@ -46,11 +46,16 @@ fn flag(spec: Spec) -> Arg {
 
 /// The options that the flags give. The core checks them, as it does for every language.
 pub fn read<T: OptionSet>(matches: &ArgMatches) -> Result<T> {
+    T::from_map(&given::<T>(matches), Spelling::Kebab)
+}
+
+/// The values of the flags that were given, by their names.
+pub fn given<T: OptionSet>(matches: &ArgMatches) -> Map<String, Value> {
     let given = T::specs().into_iter().filter_map(|spec| {
         let words = matches.try_get_many::<String>(spec.name).ok()??.map(String::as_str);
         Some((Spelling::Kebab.spell(spec.name), value(spec.kind, words)?))
     });
-    T::from_map(&given.collect(), Spelling::Kebab)
+    given.collect()
 }
 
 fn value<'a>(kind: Kind, mut words: impl Iterator<Item = &'a str>) -> Option<Value> {

@@ -34,14 +34,15 @@ pub struct Caller {
     hints: Hints,
     /// The flag that leads a command to the caller's own store.
     dir: String,
+    tool_prefix: String,
 }
 
 impl Caller {
     /// Words calls that reach the store at `place`.
-    pub fn new(hints: Hints, place: &Place) -> Self {
+    pub fn new(hints: Hints, tool_prefix: Option<&str>, place: &Place) -> Self {
         let dir = place.dir.as_deref().and_then(|dir| std::path::absolute(dir).ok());
         let flag = dir.map(|dir| format!(" --dir {}", shell_quote(&dir.to_string_lossy())));
-        Self { hints, dir: flag.unwrap_or_default() }
+        Self { hints, dir: flag.unwrap_or_default(), tool_prefix: tool_prefix.unwrap_or("").into() }
     }
 
     /// A call of `verb`, such as `read`, on the output `id`.
@@ -50,8 +51,8 @@ impl Caller {
         match (self.hints, rest.is_empty()) {
             (Hints::Cli, true) => format!("outcap {verb} {id}{}", self.dir),
             (Hints::Cli, false) => format!("outcap {verb} {id} {rest}{}", self.dir),
-            (Hints::Mcp, true) => format!("{verb}_output(id={id})"),
-            (Hints::Mcp, false) => format!("{verb}_output(id={id}, {rest})"),
+            (Hints::Mcp, true) => format!("{}{verb}_output(id={id})", self.tool_prefix),
+            (Hints::Mcp, false) => format!("{}{verb}_output(id={id}, {rest})", self.tool_prefix),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::text::Masker;
 
 /// The secrets of one capture.
 #[derive(Default)]
-pub(super) struct Secrets {
+pub(crate) struct Secrets {
     values: Vec<String>,
     masker: Option<Box<Masker>>,
 }
@@ -63,7 +63,7 @@ impl Secrets {
         if copied == 0 { json.into() } else { (out + &json[copied..]).into() }
     }
 
-    pub fn mask_event<'a>(&mut self, event: &Event<'a>) -> Masked<'a> {
+    pub(super) fn mask_event<'a>(&mut self, event: &Event<'a>) -> Masked<'a> {
         let payload = match event.payload {
             Payload::Text(text) => self.mask(text),
             Payload::Json(json) => self.mask_json(json),

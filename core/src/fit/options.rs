@@ -38,6 +38,8 @@ option_set! {
         focus: Option<String> = None,
         /// Whether the text names commands or MCP tools for getting more [default: cli]
         hints: Hints = Hints::Cli,
+        /// Starts the name of each MCP tool that the text names
+        tool_prefix: Option<String> = None,
     }
 }
 
@@ -59,7 +61,7 @@ option_set! {
 
 impl FitOptions {
     /// The size of the largest data that may be inline, or `None` if none may.
-    pub(super) fn inline_limit(&self) -> Result<Option<u64>> {
+    pub(crate) fn inline_limit(&self) -> Result<Option<u64>> {
         let limit = match self.reply.output_mode {
             OutputMode::FileRef => return Ok(None),
             OutputMode::Inline | OutputMode::Legacy => self.store.max_file_bytes,
@@ -69,12 +71,12 @@ impl FitOptions {
     }
 
     /// The most that a reply with a digest may take.
-    pub(super) fn file_reply_cap(&self) -> usize {
+    pub(crate) fn file_reply_cap(&self) -> usize {
         self.reply.max_output_bytes.unwrap_or(FILE_REPLY_BYTES).try_into().unwrap_or(usize::MAX)
     }
 
     pub(super) fn caller(&self) -> Caller {
-        Caller::new(self.reply.hints, &self.store.place)
+        Caller::new(self.reply.hints, self.reply.tool_prefix.as_deref(), &self.store.place)
     }
 }
 

@@ -30,6 +30,8 @@ option_set! {
         max_output_bytes: u64 = 8192; min 1024,
         /// Whether the text names commands or MCP tools for getting more [default: cli]
         hints: Hints = Hints::Cli,
+        /// Starts the name of each MCP tool that the text names
+        tool_prefix: Option<String> = None,
     }
     including {
         /// Where the store is.
@@ -89,7 +91,7 @@ impl Next {
 
 impl PageOptions {
     fn caller(&self) -> Caller {
-        Caller::new(self.hints, &self.place)
+        Caller::new(self.hints, self.tool_prefix.as_deref(), &self.place)
     }
 
     /// The room for data, in escaped bytes, in a page whose frame is as wide as that of `empty`.
