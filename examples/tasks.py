@@ -1,48 +1,75 @@
 """One argparse CLI for three readers.
 
 python examples/tasks.py list             a person
-python examples/tasks.py --json list      a script
+python examples/tasks.py list -o yaml     a script, in any format
 python examples/tasks.py agent show 9     an agent, through execute_command
+python examples/tasks.py --help-json      an agent, finding out what there is
 """
 
 import argparse
 import json
-import sys
 
 import outcap
+from outcap.argparse import add_flags, output
 
 TASKS = [
     {"id": 1, "state": "done", "title": "Write the parser"},
     {"id": 2, "state": "open", "title": "Document the flags"},
 ]
 
+errors = outcap.Catalogue(
+    {
+        "TASK_NOT_FOUND": {
+            "message": "No task {id}",
+            "guidance": "Use the id of a task in the list",
+            "recovery_command": "tasks list",
+        }
+    }
+)
+
 out = outcap.Capture()
+
+
+def find(id: int) -> dict[str, object]:
+    for task in TASKS:
+        if task["id"] == id:
+            return task
+    raise errors.error("TASK_NOT_FOUND", {"id": id})
 
 
 def list_tasks(args: argparse.Namespace) -> None:
     tasks = [task for task in TASKS if args.state in (None, task["state"])]
+    if output(args).format != "table":
+        return output(args).print(tasks)
     out.table(tasks)
     out.success(f"{len(tasks)} of {len(TASKS)} tasks")
 
 
 def show(args: argparse.Namespace) -> None:
-    task = next((task for task in TASKS if task["id"] == args.id), None)
-    if task is None:
-        raise outcap.StructuredError("TASK_NOT_FOUND", f"No task {args.id}")
+    task = find(args.id)
+    if output(args).format != "table":
+        return output(args).print(task)
     out.header(task["title"])
     out.key_value("state", task["state"])
 
 
+def finish(args: argparse.Namespace) -> None:
+    """Has messages and no result, so `--json` gives one JSON object a line."""
+    task = find(args.id)
+    task["state"] = "done"
+    out.success(f"Finished: {task['title']}")
+
+
 def agent(args: argparse.Namespace) -> None:
     """Runs another command line of this program, as a server would for a tool call."""
-    result = outcap.execute_command(args.name, lambda: dispatch([args.name, *args.words]))
+    inner = parser().parse_args([args.name, *args.words])
+    result = outcap.execute_command(args.name, lambda: inner.run(inner))
     print(json.dumps(result, separators=(",", ":")))
 
 
 def parser() -> argparse.ArgumentParser:
     tasks = argparse.ArgumentParser("tasks", description="A small task list")
-    tasks.add_argument("--json", action="store_true", help="print one JSON object a line")
-    tasks.add_argument("-q", "--quiet", action="store_true", help="print only errors")
+    tasks.epilog = "$ tasks list --state open -o yaml"
     commands = tasks.add_subparsers(required=True)
 
     command = commands.add_parser("list", help="List tasks")
@@ -53,22 +80,20 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("id", type=int)
     command.set_defaults(run=show)
 
+    command = commands.add_parser("finish", help="Finish one task")
+    command.add_argument("id", type=int)
+    command.set_defaults(run=finish)
+
     command = commands.add_parser("agent", help="Run a command for an agent")
     command.add_argument("name")
     command.add_argument("words", nargs=argparse.REMAINDER)
     command.set_defaults(run=agent)
-    return tasks
-
-
-def dispatch(words: list[str]) -> None:
-    args = parser().parse_args(words)
-    out.configure(json=args.json, quiet=args.quiet)
-    args.run(args)
+    return add_flags(tasks)
 
 
 if __name__ == "__main__":
-    try:
-        dispatch(sys.argv[1:])
-    except outcap.StructuredError as error:
-        out.error(error.message, error.code)
-        sys.exit(1)
+    args = parser().parse_args()
+    with output(args) as chosen:
+        as_json = chosen.format.startswith("json")
+        out.configure(json=as_json, quiet=chosen.quiet, no_color=chosen.no_color)
+        args.run(args)

@@ -8,11 +8,10 @@ import struct
 import subprocess
 import termios
 
+import outcap
 import pytest
 import yaml
 from support import OUTCAP, cli, cli_json, numbered
-
-import outcap
 
 RECORDS = b'\xef\xbb\xbf{"name":"alpha","n":1}\r\n\r\n{"name":"beta","n":18446744073709551617}\r\n'
 
@@ -34,7 +33,10 @@ def on_terminal(columns, *args, input=b"", **env):
 def test_format_reads_a_file_as_people_save_it(tmp_path):
     (tmp_path / "a").write_bytes(RECORDS)
     done = cli("format", tmp_path / "a", "--columns", "n,name")
-    assert done.stdout == b"n                     name\n1                     alpha\n18446744073709551617  beta\n"
+    assert (
+        done.stdout
+        == b"n                     name\n1                     alpha\n18446744073709551617  beta\n"
+    )
 
 
 def test_a_terminal_gets_rules_and_colour_within_its_width():

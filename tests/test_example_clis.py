@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import outcap
 import pytest
 from support import ROOT
 
@@ -28,11 +29,27 @@ def test_a_person(tasks):
     assert (code, printed) == (1, "") and "No task 9" in complaint
 
 
-def test_a_script(tasks):
-    assert [json.loads(line) for line in tasks("--json", "show", "1")[1].splitlines()] == [
-        {"type": "header", "text": "Write the parser"},
-        {"type": "keyValue", "key": "state", "value": "done"},
-    ]
+@pytest.mark.parametrize("name", ["json", "yaml", "jsonl", "markdown"])
+def test_a_script(tasks, name):
+    task = {"id": 2, "state": "open", "title": "Document the flags"}
+    assert tasks("list", "--state", "open", "-o", name) == (0, outcap.format([task], name), "")
+    error = outcap.StructuredError(
+        "TASK_NOT_FOUND", "No task 9", "Use the id of a task in the list", "tasks list", {"id": 9}
+    )
+    assert tasks("-o", name, "show", "9") == (1, outcap.format_error(error, name), "")
+
+
+def test_messages_for_a_script(tasks):
+    assert (
+        json.loads(tasks("--json", "finish", "2")[1])["message"] == "Finished: Document the flags"
+    )
+
+
+def test_help_json(tasks):
+    model = json.loads(tasks("--help-json")[1])
+    assert [it["name"] for it in model["subcommands"]] == ["list", "show", "finish", "agent"]
+    assert model["examples"] == ["tasks list --state open -o yaml"]
+    assert json.loads(tasks("show", "--help-json")[1])["description"] == "Show one task"
 
 
 def test_an_agent(tasks):

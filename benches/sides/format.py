@@ -6,20 +6,21 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import outcap
 import yaml
 from rich.console import Console
 from rich.table import Table
 from tabulate import tabulate
 from timer import Job, main
 
-import outcap
-
 
 def job(render: Callable[[list[Any], list[str], list[list[Any]]], str]) -> Callable[[str], Job]:
     def prepare(path: str) -> Job:
         records = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
         headers, rows = list(records[0]), [list(record.values()) for record in records]
-        return lambda: render(records, headers, rows), lambda text: text.count("server-") == len(rows)
+        return lambda: render(
+            records, headers, rows
+        ), lambda text: text.count("server-") == len(rows)
 
     return prepare
 
@@ -38,6 +39,10 @@ main(
         "tabulate": job(lambda _, headers, rows: tabulate(rows, headers)),
         "rich": job(rich),
         "yaml": job(lambda records, *_: outcap.format(records, "yaml")),
-        "PyYAML": job(lambda records, *_: yaml.dump(records, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True)),
+        "PyYAML": job(
+            lambda records, *_: yaml.dump(
+                records, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True
+            )
+        ),
     }
 )

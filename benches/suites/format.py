@@ -22,11 +22,20 @@ MOST_ROWS = {"cli-table3": 10_000}
 def servers(shape: str, count: int) -> Path:
     note = "東京の予備 👋🏽 café" if shape == "CJK" else "listening on port"
     records = (
-        {"id": n, "name": f"server-{n * 7919 % 100_003}", "status": ("running", "stopped", "no")[n % 3], "load": n % 997 / 8 + 0.1, "enabled": n % 2 == 0, "note": f"{note} {n % 9000}"}
+        {
+            "id": n,
+            "name": f"server-{n * 7919 % 100_003}",
+            "status": ("running", "stopped", "no")[n % 3],
+            "load": n % 997 / 8 + 0.1,
+            "enabled": n % 2 == 0,
+            "note": f"{note} {n % 9000}",
+        }
         for n in range(count)
     )
     text = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    return made(f"servers-{shape}-{count}.jsonl", lambda path: path.write_bytes("".join(text).encode()))
+    return made(
+        f"servers-{shape}-{count}.jsonl", lambda path: path.write_bytes("".join(text).encode())
+    )
 
 
 def rows(settings: Settings) -> Iterator[Row]:
@@ -44,5 +53,8 @@ def rows(settings: Settings) -> Iterator[Row]:
         def whole(printed: bytes) -> bool:
             return printed.count(b'"name": "server-') == 100_000
 
-        ours, theirs = Side([OUTCAP, "format", "--json", path], whole), Side(["jq", "-s", ".", path], whole)
+        ours, theirs = (
+            Side([OUTCAP, "format", "--json", path], whole),
+            Side(["jq", "-s", ".", path], whole),
+        )
         yield Row("json", "CLI", "100,000 plain rows", "jq -s .", ours, theirs)

@@ -8,11 +8,14 @@ const { Output } = require('./output');
 const native = require('./native');
 
 /** @import { Argument, Command, Option } from 'commander' */
-/** @typedef {{ role: string, name: string, shorthand?: string, description: string, choices?: string[] }} Flag */
+/** @typedef {import('../types').HelpParameter & { role: string }} Flag */
 
 /** The core's definition of each option that was added. @type {WeakMap<Option, Flag>} */
 const standard = new WeakMap();
-/** What each program's latest command line gave, by role. @type {WeakMap<Command, Record<string, any>>} */
+/**
+ * What each program's latest command line gave, by role.
+ * @type {WeakMap<Command, Record<string, any>>}
+ */
 const given = new WeakMap();
 /** @type {WeakSet<Command>} */
 const watched = new WeakSet();
@@ -30,6 +33,7 @@ function addFlags(program, { env } = {}) {
   for (const { command, flags } of chosen) flags.forEach((flag) => add(command, flag));
   given.set(root(program), { env });
   watch(program, () => given.set(root(program), { env }));
+  chosen.forEach(({ command }) => watch(command));
   // An unknown format must stop the command before it does its work.
   program.hook('preAction', (_, command) => {
     try {
@@ -66,7 +70,7 @@ const tree = (command) => [command, ...command.commands.flatMap(tree)];
 const above = (command) => (command?.parent ? [command.parent, ...above(command.parent)] : []);
 
 /**
- * commander reads a command's options on both sides of a subcommand, so those above and below count.
+ * commander reads options on both sides of a subcommand, so those above and below count too.
  * @param {Command} command
  * @returns {Flag[]}
  */
@@ -101,20 +105,24 @@ function watch(command, starting) {
   command.parseOptions = (argv) => {
     starting?.();
     const parsed = parseOptions.call(command, argv);
-    if (!given.get(root(command))?.help_json) return parsed;
-    const [word] = parsed.operands;
+    const state = given.get(root(command)) ?? {};
+    // Operands that a command above has found are not parsed again.
+    const [word, ...operands] = [...(state.operands ?? []), ...parsed.operands];
+    state.operands = operands;
     const next = command.commands.find((it) => it.name() === word || it.aliases().includes(word));
-    if (next && !isExecutable(next)) {
-      watch(next);
-      return parsed;
-    }
+    if (next) watch(next);
+    if (!state.help_json || (next && !isExecutable(next))) return parsed;
     command.configureOutput().writeOut?.(String(describe(next ?? command)));
     return exit(command, 0, 'commander.helpDisplayed');
   };
 }
 
-/** Exits as commander does, through `exitOverride`. @type {(command: any, status: number, code: string) => never} */
-const exit = (command, status, code) => /** @type {never} */ (command._exit(status, code, `(${code})`));
+/**
+ * Exits as commander does, through `exitOverride`.
+ * @type {(command: any, status: number, code: string) => never}
+ */
+const exit = (command, status, code) =>
+  /** @type {never} */ (command._exit(status, code, `(${code})`));
 /** Whether the subcommand is another program. @type {(command: any) => boolean} */
 const isExecutable = (command) => Boolean(command._executableHandler);
 
@@ -122,15 +130,24 @@ const isExecutable = (command) => Boolean(command._executableHandler);
 function model(command) {
   const help = command.createHelp();
   let examples = '';
-  const context = { error: false, command, write: (/** @type {string} */ text) => (examples += text) };
+  const context = {
+    error: false,
+    command,
+    write: (/** @type {string} */ text) => (examples += text),
+  };
   /** @type {any} */ (command).emit('afterHelp', context);
   return {
     name: command.name(),
     description: command.description() || command.summary(),
     usage: help.commandUsage(command),
     examples,
-    subcommands: help.visibleCommands(command).filter((it) => command.commands.includes(it)).map(model),
-    flags: command.options.filter((option) => !option.hidden).map((it) => standard.get(it) ?? flag(it)),
+    subcommands: help
+      .visibleCommands(command)
+      .filter((it) => command.commands.includes(it))
+      .map(model),
+    flags: command.options
+      .filter((option) => !option.hidden)
+      .map((it) => standard.get(it) ?? flag(it)),
     arguments: command.registeredArguments.map((argument) => ({
       ...parameter(argument),
       required: argument.required,

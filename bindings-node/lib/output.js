@@ -16,6 +16,7 @@ class Output {
     this.#flags = { json, output, env };
     this.#options = { quiet, noColor };
     this.quiet = quiet;
+    this.noColor = noColor;
   }
 
   get format() {

@@ -94,10 +94,29 @@ test('--help-json describes any subcommand, without its required values', (t) =>
 
 test('commander reads a tool call as it was meant', (t) => {
   const { program, run } = fleet(t);
-  const words = ['a', '', '-', '-x', '--help', '--json', '--port=1', 'a b', '=a', 'add', '-1', '-o'];
+  const words = [
+    'a',
+    '',
+    '-',
+    '-x',
+    '--help',
+    '--json',
+    '--port=1',
+    'a b',
+    '=a',
+    'add',
+    '-1',
+    '-o',
+  ];
   for (const word of words) {
     for (const other of words) {
-      const call = { name: word, rest: [other, word], port: -1, tag: [word, other], profile: other };
+      const call = {
+        name: word,
+        rest: [other, word],
+        port: -1,
+        tag: [word, other],
+        profile: other,
+      };
       const { values } = run(...describe(program).argv('fleet_server_add', { ...call, n: word }));
       assert.deepEqual(values, { ...call, n: word, color: true });
     }

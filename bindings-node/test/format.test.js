@@ -40,7 +40,9 @@ test('a catalogue takes a cause and a request id', () => {
   const errors = new Catalogue({ GONE: { message: '{name} is gone' } });
   const error = errors.error('GONE', { name: 'a' }, { cause: 1, requestId: 'r' });
   assert.deepEqual([error.message, error.cause, error.request_id], ['a is gone', 1, 'r']);
-  assert.throws(() => errors.error('GONE', { name: undefined }), { code: 'MISSING_TEMPLATE_VALUE' });
+  assert.throws(() => errors.error('GONE', { name: undefined }), {
+    code: 'MISSING_TEMPLATE_VALUE',
+  });
 });
 
 test('the format defaults to a table, and must be a name', () => {

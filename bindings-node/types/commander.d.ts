@@ -8,6 +8,8 @@ export interface Output {
   readonly format: Format;
   /** Whether `--quiet` was given. */
   readonly quiet: boolean;
+  /** Whether `--no-color` was given. */
+  readonly noColor: boolean;
   /** Prints a value. */
   print(data: unknown, options?: FormatOptions): void;
   /** Prints headers and rows. */

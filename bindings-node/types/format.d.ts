@@ -40,4 +40,7 @@ export function formatError(error: unknown, format?: FormatName, options?: Forma
 export function resolveFormat(flags?: { json?: boolean; output?: string; env?: string }): Format;
 
 /** Whether what is printed to a stream, by default stdout, should be coloured. */
-export function colorEnabled(stream?: 'stdout' | 'stderr', options?: { noColor?: boolean }): boolean;
+export function colorEnabled(
+  stream?: 'stdout' | 'stderr',
+  options?: { noColor?: boolean },
+): boolean;

@@ -81,5 +81,6 @@ class Catalogue:
         cause: BaseException | None = None,
     ) -> StructuredError:
         """Make the error, with each `{name}` filled from `context`."""
-        fields = self._native.error(code, context) | {"context": context}
+        fields = self._native.error(code, context)
+        fields["context"] = context
         return StructuredError(**fields, request_id=request_id, cause=cause)

@@ -27,11 +27,15 @@ def format_table(
     **options: Unpack[FormatOptions],
 ) -> str:
     """Give headers and rows as a table, or in another format as a list of objects."""
-    return _native.format_table(headers, list(rows) if hasattr(rows, "__next__") else rows, fmt, options)
+    return _native.format_table(
+        headers, list(rows) if hasattr(rows, "__next__") else rows, fmt, options
+    )
 
 
 def format_error(
-    error: BaseException | dict[str, object], fmt: str | None = None, **options: Unpack[FormatOptions]
+    error: BaseException | dict[str, object],
+    fmt: str | None = None,
+    **options: Unpack[FormatOptions],
 ) -> str:
     """Give any exception, or the dict of a structured error, in a format."""
     if isinstance(error, BaseException):
@@ -44,6 +48,8 @@ def resolve_format(**flags: Unpack[FormatFlags]) -> str:
     return _native.resolve_format(flags)
 
 
-def color_enabled(stream: Literal["stdout", "stderr"] = "stdout", *, no_color: bool = False) -> bool:
+def color_enabled(
+    stream: Literal["stdout", "stderr"] = "stdout", *, no_color: bool = False
+) -> bool:
     """Say whether what is printed to `stream` should be coloured."""
     return _native.color_enabled(stream, no_color)

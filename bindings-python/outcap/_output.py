@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any, TextIO
 
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
     from .options import FormatOptions
 
@@ -31,7 +31,9 @@ class Output:
         self.quiet = bool(given.get("quiet"))
         self.no_color = bool(given.get("no_color"))
         try:
-            self.format = resolve_format(json=given.get("json"), output=given.get("output"), env=env)
+            self.format = resolve_format(
+                json=given.get("json"), output=given.get("output"), env=env
+            )
         except StructuredError as error:
             _write(sys.stderr, format_error(error, no_color=self.no_color))
             raise SystemExit(2) from error
@@ -54,7 +56,7 @@ class Output:
         stream = sys.stderr if _native.errors_to_stderr(self.format) else sys.stdout
         _write(stream, format_error(error, self.format, **self._options({})))
 
-    def __enter__(self) -> Output:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(

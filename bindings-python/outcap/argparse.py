@@ -27,13 +27,7 @@ _PREFIX = "outcap_"
 
 def add_flags(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     """Add the flags that are still free to `parser` and its subparsers. Call it when they exist."""
-    if not any(isinstance(action, _Standard) for action in parser._actions):
-        for flag in _native.standard_flags(list(parser._option_string_actions)):
-            names = [f"-{flag['shorthand']}"] if "shorthand" in flag else []
-            if "-" in parser.prefix_chars:
-                parser.add_argument(*names, f"--{flag['name']}", action=_Standard, flag=flag)
-    for _, subparser, _ in _subparsers(parser):
-        add_flags(subparser)
+    _add_flags(parser, None)
     return parser
 
 
@@ -48,8 +42,21 @@ def describe(parser: argparse.ArgumentParser) -> Help:
     return Help(_command(parser))
 
 
+def _add_flags(parser: argparse.ArgumentParser, summary: str | None) -> None:
+    if "-" in parser.prefix_chars and not any(isinstance(it, _Standard) for it in parser._actions):
+        for flag in _native.standard_flags(list(parser._option_string_actions)):
+            names = [f"-{flag['shorthand']}"] if "shorthand" in flag else []
+            parser.add_argument(
+                *names, f"--{flag['name']}", action=_Standard, flag=flag, summary=summary
+            )
+    for _, subparser, line in _subparsers(parser):
+        _add_flags(subparser, None if line == argparse.SUPPRESS else line)
+
+
 class _Standard(argparse.Action):
-    def __init__(self, option_strings: list[str], dest: str, flag: dict[str, Any]) -> None:
+    def __init__(
+        self, option_strings: list[str], dest: str, flag: dict[str, Any], summary: str | None
+    ) -> None:
         choices = flag.get("choices")
         super().__init__(
             option_strings,
@@ -61,6 +68,8 @@ class _Standard(argparse.Action):
             metavar="{" + ",".join(choices) + "}" if choices else None,
         )
         self.flag = flag
+        # A subparser does not know the line that its parent describes it with.
+        self.summary = summary
 
     def __call__(
         self,
@@ -70,7 +79,7 @@ class _Standard(argparse.Action):
         option_string: str | None = None,
     ) -> None:
         if self.flag["role"] == "help_json":
-            sys.stdout.write(describe(parser).to_json())
+            sys.stdout.write(Help(_command(parser, summary=self.summary)).to_json())
             parser.exit()
         setattr(namespace, self.dest, True if self.nargs == 0 else values)
 
@@ -111,7 +120,11 @@ def _command(
         "description": text(parser.description or summary),
         "usage": parser.format_usage(),
         "examples": text(parser.epilog),
-        "subcommands": [_command(sub, word, line) for word, sub, line in _subparsers(parser) if line != argparse.SUPPRESS],
+        "subcommands": [
+            _command(sub, word, line)
+            for word, sub, line in _subparsers(parser)
+            if line != argparse.SUPPRESS
+        ],
         "flags": [_flag(parser, action) for action in shown if action.option_strings],
         "arguments": [_parameter(parser, action) for action in shown if not action.option_strings],
         "reserved_prefixes": reserved,
@@ -125,7 +138,8 @@ def _parameter(parser: argparse.ArgumentParser, action: argparse.Action) -> dict
         "type": "integer" if action.type is int else "number" if action.type is float else "string",
         "description": parser._get_formatter()._expand_help(action) if action.help else "",
         "default": None if action.default == argparse.SUPPRESS else plain(action.default),
-        "required": action.required and (bool(action.option_strings) or nargs not in ("*", argparse.REMAINDER)),
+        "required": action.required
+        and (bool(action.option_strings) or nargs not in ("*", argparse.REMAINDER)),
         "choices": plain(list(action.choices or ())),
         "variadic": nargs in ("*", "+", argparse.REMAINDER),
         "arity": nargs if isinstance(nargs, int) and nargs > 1 else None,

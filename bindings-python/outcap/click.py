@@ -87,7 +87,9 @@ def _command(context: click.Context) -> dict[str, object]:
             for name, subcommand in _subcommands(context)
             if not subcommand.hidden
         ],
-        "flags": [_flag(it) for it in command.params if isinstance(it, click.Option) and not it.hidden],
+        "flags": [
+            _flag(it) for it in command.params if isinstance(it, click.Option) and not it.hidden
+        ],
         "arguments": [_parameter(it) for it in command.params if isinstance(it, click.Argument)],
     }
 
@@ -97,10 +99,17 @@ def _parameter(param: click.Parameter) -> dict[str, object]:
     choices: list[object] = []
     if isinstance(kind, click.Choice):
         # click takes a member of an enum by its name.
-        choices, default = [getattr(it, "name", it) for it in kind.choices], getattr(default, "name", default)
+        choices, default = (
+            [getattr(it, "name", it) for it in kind.choices],
+            getattr(default, "name", default),
+        )
     return {
         "name": param.name,
-        "type": "integer" if isinstance(kind, click.types.IntParamType) else "number" if isinstance(kind, click.types.FloatParamType) else "string",
+        "type": "integer"
+        if isinstance(kind, click.types.IntParamType)
+        else "number"
+        if isinstance(kind, click.types.FloatParamType)
+        else "string",
         "default": plain(default),
         "required": param.required,
         "choices": plain(choices),

@@ -5,21 +5,19 @@ from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 
 import cmarkgfm
+import outcap
 import pytest
 import yaml
 from cmarkgfm.cmark import Options
+from outcap import Catalogue, StructuredError
 from ruamel.yaml import YAML
 
-import outcap
-from outcap import Catalogue, StructuredError
-
-
-YAML_WORDS = """y N no On OFF true Null ~ = << - ? : # --- ... .inf .NaN 0 1 07 0o7 0x1F 0b1 1_0 _ e 1e3 . +
-12:30 2001-01-01 T Z a key é 語 🍋 ' " \\ | > & * ! % @ ` [ ] { } , / ( $""".split()
-YAML_WORDS += [" ", " ", "\n", "\n", "\t", "\r", *"\0\x1b\x7f\x85\xa0\u2028\u3000\ufeff\uffff"]
-MARKDOWN_WORDS = r"""| \ \| ` `` * ** _ __ ~ ~~ $ [ ] ( ) ! <b> </td> <!-- > & &amp; &#35; # - + = : 1 . a é
-http://a.b/ www.a.b a@b.c --- [^1] [x]""".split()
-MARKDOWN_WORDS += [" ", "    ", "\n", "\t", "\xa0"]
+YAML_TEXT = r"""y N no On OFF true Null ~ = << - ? : # --- ... .inf .NaN 0 1 07 0o7 0x1F 0b1 1_0 _
+e 1e3 . + 12:30 2001-01-01 T Z a key é 語 🍋 ' " \ | > & * ! % @ ` [ ] { } , / ( $"""
+YAML_WORDS = [*YAML_TEXT.split(), *"  \n\n\t\r\0\x1b\x7f\x85\xa0\u2028\u3000\ufeff\uffff"]
+MARKDOWN_TEXT = r"""| \ \| ` `` * ** _ __ ~ ~~ $ [ ] ( ) ! <b> </td> <!-- > & &amp; &#35; # - + = :
+1 . a é http://a.b/ www.a.b a@b.c --- [^1] [x]"""
+MARKDOWN_WORDS = [*MARKDOWN_TEXT.split(), "    ", *" \n\t\xa0"]
 
 
 def random_text(rng, words):
@@ -107,7 +105,12 @@ def test_colour_follows_the_environment(monkeypatch):
 def test_an_error_is_an_ordinary_exception():
     error = StructuredError("A", "b", guidance="c", context={"n": 2**63})
     assert str(error) == "b"
-    assert pickle.loads(pickle.dumps(error)).to_dict() == {"code": "A", "message": "b", "guidance": "c", "context": {"n": 2**63}}
+    assert pickle.loads(pickle.dumps(error)).to_dict() == {
+        "code": "A",
+        "message": "b",
+        "guidance": "c",
+        "context": {"n": 2**63},
+    }
 
 
 def test_any_exception_converts():
@@ -121,8 +124,15 @@ def test_any_exception_converts():
 def test_a_catalogue_fills_its_templates():
     errors = Catalogue({"AUTH_REQUIRED": {"message": "No {name}", "recovery_command": "in {name}"}})
     error = errors.error("AUTH_REQUIRED", {"name": "a; b"}, request_id="r")
-    assert (error.message, error.recovery_command, error.request_id) == ("No a; b", "in 'a; b'", "r")
-    for code, expected in [("AUTH_REQUIRED", "MISSING_TEMPLATE_VALUE"), ("X", "UNKNOWN_ERROR_CODE")]:
+    assert (error.message, error.recovery_command, error.request_id) == (
+        "No a; b",
+        "in 'a; b'",
+        "r",
+    )
+    for code, expected in [
+        ("AUTH_REQUIRED", "MISSING_TEMPLATE_VALUE"),
+        ("X", "UNKNOWN_ERROR_CODE"),
+    ]:
         with pytest.raises(StructuredError) as raised:
             errors.error(code)
         assert raised.value.code == expected

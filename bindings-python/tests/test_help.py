@@ -4,12 +4,11 @@ import random
 
 import click
 import jsonschema
-import pytest
-from click.testing import CliRunner
-
 import outcap
 import outcap.argparse
 import outcap.click
+import pytest
+from click.testing import CliRunner
 
 ERRORS = outcap.Catalogue({"SERVER_NOT_FOUND": {"message": "Server '{name}' not found"}})
 AWKWARD = ["a", "", "-", "-x", "--help", "--json", "--port=1", "a b", "=a", "add", "-1", "'\n"]
@@ -124,14 +123,25 @@ def test_errors_follow_the_format(cli):
 
 
 def test_help_json(cli):
-    assert json.loads(cli("--help-json")[1])["subcommands"] == [{"name": "add", "description": "Add one"}]
+    assert json.loads(cli("--help-json")[1])["subcommands"] == [
+        {"name": "add", "description": "Add one"}
+    ]
     status, stdout, _ = cli("add", "--help-json")
     model = json.loads(stdout)
     assert (status, model["name"], model["examples"]) == (0, "add", ["fleet add git"])
     assert model["usage"].startswith("fleet add [") and "token" not in stdout
-    assert [(it["name"], "required" in it) for it in model["arguments"]] == [("name", True), ("rest", False)]
+    assert [(it["name"], "required" in it) for it in model["arguments"]] == [
+        ("name", True),
+        ("rest", False),
+    ]
     flags = {flag["name"]: flag for flag in model["flags"]}
-    assert flags["port"] == {"name": "port", "shorthand": "p", "type": "integer", "description": "The port", "default": "80"}
+    assert flags["port"] == {
+        "name": "port",
+        "shorthand": "p",
+        "type": "integer",
+        "description": "The port",
+        "default": "80",
+    }
     assert (flags["output"]["default"], flags["output"]["choices"][1]) == ("table", "json")
 
 

@@ -28,12 +28,55 @@ static bool is(outcap_str field, const char *name) {
     return field.len == strlen(name) && memcmp(field.ptr, name, field.len) == 0;
 }
 
+// Answers for a call that makes an error, which is then a result and not a failure.
+static void answer_catalogue(const outcap_str *args) {
+    outcap_catalogue *catalogue = NULL;
+    outcap_error *made = NULL, *error = NULL;
+    if (outcap_catalogue_new(args[0], &catalogue, &error) == OUTCAP_OK)
+        outcap_catalogue_error(catalogue, args[1], args[2], &made, &error);
+    put(outcap_cstr(error ? "error" : "ok"));
+    put(outcap_error_json(error ? error : made));
+    outcap_error_free(made);
+    outcap_error_free(error);
+    outcap_catalogue_free(catalogue);
+}
+
+static void answer_help(const outcap_str *args) {
+    outcap_help *help = NULL;
+    outcap_buffer *forms[3] = {NULL};
+    outcap_error *error = NULL;
+    if (outcap_help_new(args[0], &help, &error) == OUTCAP_OK) {
+        outcap_help_json(help, &forms[0], &error);
+        outcap_help_tools(help, &forms[1], &error);
+        outcap_help_argv(help, args[1], args[2], &forms[2], &error);
+    }
+    put(outcap_cstr(error ? "error" : "ok"));
+    if (error) put(outcap_error_json(error));
+    for (size_t i = 0; i < 3; i++) {
+        if (!error) put(outcap_buffer_str(forms[i]));
+        outcap_buffer_free(forms[i]);
+    }
+    outcap_error_free(error);
+    outcap_help_free(help);
+}
+
 static void answer(outcap_str name, outcap_str options, const outcap_str *args, size_t count) {
     outcap_reply *reply = NULL;
     outcap_buffer *buffer = NULL;
     outcap_error *error = NULL;
     (void)count;
 
+    if (is(name, "catalogue_error") || is(name, "help")) {
+        (is(name, "help") ? answer_help : answer_catalogue)(args);
+        return;
+    }
+    outcap_error *subject = NULL;
+    if (is(name, "format_error") && outcap_error_from_json(args[0], &subject, &error) == OUTCAP_OK)
+        outcap_format_error(subject, args[1], options, &buffer, &error);
+    outcap_error_free(subject);
+    if (is(name, "format")) outcap_format(args[0], args[1], options, &buffer, &error);
+    if (is(name, "format_table"))
+        outcap_format_table(args[0], args[1], args[2], options, &buffer, &error);
     if (is(name, "clean")) outcap_clean(args[0], options, &buffer, &error);
     if (is(name, "fit")) outcap_fit(args[0], options, &reply, &error);
     if (is(name, "fit_json")) outcap_fit_json(args[0], options, &reply, &error);

@@ -25,8 +25,14 @@ def formatter(call):
 CALLS = {
     "format": formatter(outcap.format),
     "format_table": formatter(outcap.format_table),
-    "format_error": formatter(lambda fields, *rest, **options: outcap.format_error(outcap.StructuredError(**fields), *rest, **options)),
-    "catalogue_error": lambda _, entries, code, context: [outcap.Catalogue(json.loads(entries)).error(code.decode(), json.loads(context)).to_json()],
+    "format_error": formatter(
+        lambda fields, *rest, **options: outcap.format_error(
+            outcap.StructuredError(**fields), *rest, **options
+        )
+    ),
+    "catalogue_error": lambda _, entries, code, context: [
+        outcap.Catalogue(json.loads(entries)).error(code.decode(), json.loads(context)).to_json()
+    ],
     "help": help_forms,
     "clean": lambda options, text: [outcap.clean(text, **options)],
     "fit": lambda options, text: forms(outcap.fit(text, **options)),

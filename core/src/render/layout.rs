@@ -4,7 +4,10 @@
 pub(super) const GAP: usize = 2;
 
 /// Text cut shorter than this says nothing, so a column is left out instead.
-const NARROWEST: usize = 10;
+const NARROWEST: usize = 12;
+
+/// A header may be cut further, since its cells still show what the column is.
+const NARROWEST_HEADER: usize = 6;
 
 /// Room for any 64-bit integer or float, since a number that is cut misleads.
 const WIDEST_NUMBER: usize = 24;
@@ -26,8 +29,8 @@ impl Column {
     }
 
     fn least(self) -> usize {
-        let whole = if self.has_text { 0 } else { self.widest.min(WIDEST_NUMBER) };
-        self.natural().min(NARROWEST).max(whole)
+        let cells = self.widest.min(if self.has_text { NARROWEST } else { WIDEST_NUMBER });
+        cells.max(self.header.min(NARROWEST_HEADER)).max(1)
     }
 }
 

@@ -61,8 +61,9 @@ fn push_row(out: &mut String, cells: impl Iterator<Item = impl AsRef<str>>) {
 /// `text` as the content of a paragraph, a heading or a list item, on one line.
 pub fn escape(text: &str) -> Cow<'_, str> {
     let mut text = escape_cell(text);
-    if text.ends_with('#') {
-        let at = text.len() - 1;
+    // A last word of only these would close a heading.
+    let at = text.trim_end_matches('#').len();
+    if at < text.len() && text[..at].ends_with([' ', '\t']) {
         text.to_mut().insert(at, '\\');
     }
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
