@@ -10,13 +10,13 @@ RUST = ROOT / "target/release/examples/clean-bench"
 USUAL = 1_000_000
 
 
-def rust(name: str, *args: Word, target: float) -> Row:
+def rust(name: str, *args: Word) -> Row:
     ours, peer = (Side([RUST, job, *args]) for job in ("outcap", "anstream"))
-    return Row("clean", "Rust", name, "anstream", ours, peer, target)
+    return Row("clean", "Rust", name, "anstream", ours, peer, 1.5)
 
 
 def everywhere(name: str, path: Path) -> Iterator[Row]:
-    yield rust(name, path, target=1.5)
+    yield rust(name, path)
     for interface, side, peer in [("Node", node, "strip-ansi"), ("Python", python, "regex")]:
         ours, theirs = (side("clean", job, path) for job in ("outcap", "peer"))
         yield Row("clean", interface, name, peer, ours, theirs, 5)
@@ -29,8 +29,8 @@ def rows(settings: Settings) -> Iterator[Row]:
         yield from everywhere("real logs", settings.real_logs)
 
     for shape in sorted(SHAPES.keys() - {"coloured", "all errors"}):
-        yield rust(f"{shape}, {size_name(USUAL)}", log(shape, USUAL), target=1)
-    yield rust("coloured, in 64 B writes", log("coloured", USUAL), 64, target=1)
+        yield rust(f"{shape}, {size_name(USUAL)}", log(shape, USUAL))
+    yield rust("coloured, in 64 B writes", log("coloured", USUAL), 64)
 
     def side(*argv: Word) -> Side:
         return Side(argv, lambda printed: len(printed) > USUAL and b"\x1b" not in printed)

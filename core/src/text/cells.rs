@@ -21,6 +21,12 @@ pub fn size(cell: Cell) -> usize {
     (Cell::BITS + 7 - cell.leading_zeros()) as usize / 8
 }
 
+/// How many of those bytes are visible text.
+#[inline]
+pub fn visible(cell: Cell) -> usize {
+    size(cell).saturating_sub(usize::from(cell as u8 <= b' '))
+}
+
 #[inline]
 fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
     bytes.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(bytes)
@@ -127,11 +133,11 @@ impl Cells {
     #[inline]
     pub fn weight(&self, columns: Range<usize>) -> u64 {
         let ascii = columns.clone().step_by(LANES).map(|column| {
-            let visible = within(self.load(column), b'!', b'~').to_bitmask();
-            (visible & first_lanes(columns.end - column)).count_ones() as usize
+            let shown = within(self.load(column), b'!', b'~').to_bitmask();
+            (shown & first_lanes(columns.end - column)).count_ones() as usize
         });
         let others = self.bytes[..columns.end].iter().zip(&self.others).skip(columns.start);
-        let others = others.map(|(&byte, &cell)| if byte == OTHER { size(cell) } else { 0 });
+        let others = others.map(|(&byte, &cell)| if byte == OTHER { visible(cell) } else { 0 });
         (ascii.sum::<usize>() + others.sum::<usize>()) as u64
     }
 

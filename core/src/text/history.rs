@@ -93,12 +93,25 @@ impl History {
 
     /// Takes back what is within reach of the unfinished last line.
     pub fn pop_unfinished(&mut self) -> &str {
+        as_text(self.pop_bytes())
+    }
+
+    /// Drops the same, and returns how many bytes of visible text it was.
+    #[inline]
+    pub fn erase_unfinished(&mut self) -> u64 {
+        let line = self.pop_bytes().chunks(u8::MAX.into());
+        // A sum in bytes is one that the compiler turns into vectors.
+        line.map(|part| u64::from(part.iter().map(|&byte| u8::from(byte > b' ')).sum::<u8>())).sum()
+    }
+
+    #[inline]
+    fn pop_bytes(&mut self) -> &[u8] {
         self.count();
         self.limit_line();
         let start = self.line_start.max(self.floor);
         let end = std::mem::replace(&mut self.len, start);
         self.counted = start;
-        as_text(&self.bytes[start..end])
+        &self.bytes[start..end]
     }
 
     /// Takes back the last line, which must be complete, unless it is out of reach.

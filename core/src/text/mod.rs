@@ -3,6 +3,7 @@
 //! A [`Cleaner`] decodes its input (`decode`), masks secrets (`shield`), reads escape sequences
 //! (`escape`), and applies them to a `terminal` or drops them from a `document`.
 
+mod allowance;
 mod cells;
 mod cleaner;
 mod decode;

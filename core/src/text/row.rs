@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::cells::{Cell, Cells, SPACE, TAIL, size};
+use super::cells::{Cell, Cells, SPACE, TAIL, size, visible};
 use super::escape::MAX_COUNT;
 use super::history::History;
 
@@ -121,7 +121,7 @@ impl Row {
     #[inline(always)]
     fn set(&mut self, column: usize, new: Cell) {
         let old = self.cells.get(column);
-        self.lost += size(old) as u64 * u64::from((old > SPACE) & (old != new));
+        self.lost += visible(old) as u64 * u64::from(old != new);
         self.cells.set(column, new);
     }
 

@@ -83,8 +83,9 @@ pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> Copied {
     // Blocks are a fixed step apart, so that the scan of one need not wait for the one before it.
     loop {
         let block: &[u8; 2 * STEP] = ahead(&from[start..], &mut spare);
-        let vectors = block[..STEP].as_chunks().0.iter().rev();
-        let mut found = vectors.fold(0, |found, bytes| found << 16 | suspects(*bytes));
+        let (vectors, _) = block.as_chunks();
+        let part = |index: usize| suspects(vectors[index]) << (16 * index);
+        let mut found = part(0) | part(1) | part(2) | part(3);
         while found != 0 {
             let at = start + found.trailing_zeros() as usize;
             found &= found - 1;

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::allowance::Allowance;
 use super::escape::Part;
 use super::history::{History, REACH_BYTES, REACH_LINES, RECENT_BYTES};
 use super::row::Row;
@@ -13,28 +14,6 @@ use super::scan;
 /// How many columns an over-long row gives up at once.
 const SPILL: usize = 16 << 10;
 const MAX_COLUMN: usize = REACH_BYTES + SPILL;
-
-/// Bounds the cells that sequences make or move, so that a few bytes cannot stand for gigabytes.
-struct Allowance(usize);
-
-impl Allowance {
-    const FULL: usize = 256 << 10;
-    /// What each request brings with it.
-    const INCOME: usize = 64;
-    /// What a new line costs.
-    const LINE: usize = 32;
-
-    /// Grants as much of `wanted` as there is.
-    fn take(&mut self, wanted: usize) -> usize {
-        let there = (self.0 + Self::INCOME).min(Self::FULL);
-        self.0 = there.saturating_sub(wanted);
-        there - self.0
-    }
-
-    fn take_lines(&mut self, wanted: usize) -> usize {
-        self.take(wanted.min(REACH_LINES) * Self::LINE) / Self::LINE
-    }
-}
 
 /// The end of a stream's text, open to redraws.
 pub struct Window {
@@ -62,7 +41,7 @@ impl Window {
             row: 0,
             column: 0,
             linger: 0,
-            allowance: Allowance(Allowance::FULL),
+            allowance: Allowance::default(),
             lost: 0,
         }
     }
@@ -94,7 +73,16 @@ impl Window {
                 },
             };
         }
-        at + self.history.append(&text[at..], true)
+        loop {
+            at += self.history.append(&text[at..], true);
+            // The commonest redraw starts the line anew, which needs no cells.
+            at += match text.as_bytes()[at..] {
+                [b'\r', 0x1b, b'[', b'K', ..] => 4,
+                [b'\r', 0x1b, b'[', b'0' | b'2', b'K', ..] => 5,
+                _ => return at,
+            };
+            self.lost += self.history.erase_unfinished();
+        }
     }
 
     #[inline]
@@ -159,6 +147,15 @@ impl Window {
             self.spare.push(row);
         }
         self.row = self.row.saturating_sub(count);
+    }
+
+    /// Closes the first row as an unfinished line, and drops the empty ones after it.
+    fn close_last(&mut self) {
+        self.lost = self.lost();
+        self.rows[0].close(None, &mut self.history);
+        self.spare.extend(self.rows.pop_front());
+        self.rows.clear();
+        (self.row, self.linger) = (0, 0);
     }
 
     /// The number of the cursor's line in the whole stream, from 0.
@@ -232,6 +229,10 @@ impl Window {
                 let end = self.column() + 1;
                 self.edit(end, |row, _| row.erase(0..end));
             }
+        }
+        // This leaves the same state as the short cut in `write`.
+        if (self.rows.len(), self.column, self.linger) == (1, 0, 0) && self.rows[0].len() == 0 {
+            self.close_last();
         }
     }
 
@@ -338,10 +339,7 @@ impl Window {
     pub fn seal(&mut self) {
         if !self.rows.is_empty() {
             self.close_first(self.end_row().min(self.rows.len() - 1));
-            self.lost = self.lost();
-            self.rows[0].close(None, &mut self.history);
-            self.rows.clear();
-            (self.row, self.linger) = (0, 0);
+            self.close_last();
         }
         self.history.seal();
     }

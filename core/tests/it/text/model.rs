@@ -120,7 +120,8 @@ fn redraws_match_a_plain_grid() {
 /// Pieces that meet in every way that the parser, the decoder and the masker can be surprised by.
 const PIECES: &str = "\x1b|\x1b[|\x1b]|\x1bP|\x1b\\|\x1b(0|\x1b(B|\x1b)0|\x0e|\x0f|\x07|\x18|\0|\x7f|\
     \x08|\t|\r|\n|\r\n|\x0c|\u{9b}|\u{9c}|\u{9d}|\u{a0}|\u{301}|\u{200d}|\u{feff}|語|🍋|0|2|300|;|?|m|K|\
-    hun|ter| |\x1b[K|\x1b[1K|\x1b[2K|\x1b[J|\x1b[2J|\x1b[A|\x1b[250A|\x1b[3B|\x1b[250B|\x1b[9C|\x1b[H|\
+    hun|ter| |\r\x1b[K|\r\x1b[2K|\
+    \x1b[K|\x1b[1K|\x1b[2K|\x1b[J|\x1b[2J|\x1b[A|\x1b[250A|\x1b[3B|\x1b[250B|\x1b[9C|\x1b[H|\
     \x1b[4;2H|\x1b[2L|\x1b[250L|\x1b[2M|\x1b[3P|\x1b[3@|\x1b[9b|\x1b7|\x1b8|\x1bc|\x1b[?1049h|\
     \x1b[?1049l|\x1b[31m|a line of text that is longer than one step of a scan";
 
