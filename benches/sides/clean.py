@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timer import Job, main
-
 import outcap
+from timer import Job, main
 
 # The usual pattern: a CSI sequence, or ESC and one letter.
 ESCAPES = re.compile(r"\x1b(?:[@-Z\\-_]|\[[0-?]*[ -/]*[@-~])")
