@@ -38,6 +38,7 @@ CALLS = {
     "clean": lambda options, text: printed(options, "clean", stdin=text),
     "fit": lambda options, text: forms(options, "fit", stdin=text),
     "fit_json": lambda options, value: forms(options, "fit", "--records", stdin=value),
+    "run": lambda options, *argv: forms(options, "run", "--", *argv),
     "read": lambda options, id: forms(options, "read", id),
     "read_all": lambda options, id: printed(options, "read", id, "--all"),
     "grep": lambda options, id, regex: forms(options, "grep", "--", id, regex),

@@ -24,6 +24,7 @@ const CALLS = {
   clean: (options, text) => [outcap.clean(text, options)],
   fit: (options, text) => forms(outcap.fit(text, options)),
   fit_json: (options, value) => forms(outcap.fit(JSON.parse(value), options)),
+  run: async (options, ...argv) => forms(await outcap.run(argv.map(String), options)),
   read: async (options, id) => forms(await outcap.read(`${id}`, options)),
   read_all: async (options, id) => [await outcap.read(`${id}`, { ...options, all: true })],
   grep: async (options, id, regex) => forms(await outcap.grep(`${id}`, `${regex}`, options)),

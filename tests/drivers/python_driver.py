@@ -37,6 +37,7 @@ CALLS = {
     "clean": lambda options, text: [outcap.clean(text, **options)],
     "fit": lambda options, text: forms(outcap.fit(text, **options)),
     "fit_json": lambda options, value: forms(outcap.fit(json.loads(value), **options)),
+    "run": lambda options, *argv: forms(outcap.run(argv, **options)),
     "read": lambda options, id: forms(outcap.read(id.decode(), **options)),
     "read_all": lambda options, id: [outcap.read(id.decode(), all=True, **options)],
     "grep": lambda options, id, regex: forms(outcap.grep(id.decode(), regex.decode(), **options)),

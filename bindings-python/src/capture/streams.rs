@@ -63,7 +63,10 @@ impl Capture {
                 color_enabled_in(|name| std::env::var_os(name), || is_terminal().unwrap_or(false));
             self.core.lock().display.set_color(which, color);
         }
-        let is_original = sys.get_item(original)?.is_some_and(|original| original.is(&stream));
+        // A capture of prints covers the stream's `write` with an attribute.
+        let is_covered = || stream.getattr(intern!(py, "__dict__"))?.contains(intern!(py, "write"));
+        let is_original = sys.get_item(original)?.is_some_and(|original| original.is(&stream))
+            && !is_covered().unwrap_or(false);
         Ok((Some(stream), is_original))
     }
 }
