@@ -1,1 +1,2 @@
 //! Runs jq on a stored output.
+mod jq;

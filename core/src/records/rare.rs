@@ -15,7 +15,7 @@ const ALARMS: [&str; 12] = [
     "fatal",
     "panic",
     "crash",
-    "crit",
+    "critical",
     "exception",
     "timeout",
     "timed",
@@ -78,8 +78,11 @@ fn last_key(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
 }
 
+/// A status is a word or a few. In a longer text, such a word is more often about something else.
 fn is_alarming(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
-    let mut words = text.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| word.ends_with("error") || ALARMS.iter().any(|alarm| word.starts_with(alarm)))
+    let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    let alarms =
+        |word: &str| word.ends_with("error") || ALARMS.iter().any(|alarm| word.starts_with(alarm));
+    words.clone().take(2).any(alarms) || (words.clone().count() <= 4 && words.clone().any(alarms))
 }

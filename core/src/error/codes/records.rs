@@ -17,4 +17,36 @@ codes! {
         message: "The value at line {line} takes more than {limit_bytes} bytes",
         guidance: "Split it into smaller records, or pass it as text",
     }
+    "INVALID_FILTER" invalid_filter(reason, line, column, near) {
+        message: "The filter is wrong at line {line}, column {column}, near `{near}`: {reason}",
+        guidance: "Correct the jq filter",
+    }
+    "INVALID_FILTER" quoted_filter(filter) {
+        message: "The filter is wrapped in stray quotes",
+        guidance: "Pass it without them: {filter}",
+    }
+    "FILTER_FAILED" filter_failed(reason, input) {
+        message: "The filter failed: {reason}",
+        guidance: "Its input is {input}",
+    }
+    "FILTER_FAILED" filter_halted() {
+        message: "The filter called halt",
+        guidance: "Use limit(n; f) or first(f) to stop early, and error to fail",
+    }
+    "FILTER_TIMEOUT" filter_timeout(timeout_ms) {
+        message: "The filter did not finish in {timeout_ms} ms",
+        guidance: "Look for a loop that never ends, or raise timeout_ms",
+    }
+    "FILTER_TOO_COSTLY" filter_too_costly(resource) {
+        message: "The filter ran out of {resource}",
+        guidance: "Look for recursion that never ends, or work record by record with .[] | f",
+    }
+    "FILTER_UNAVAILABLE" filter_unavailable(command, reason) {
+        message: "Filters run in the outcap command, and '{command}' did not work: {reason}",
+        guidance: "Install the outcap command of the same version as this library, on PATH",
+    }
+    "CANCELLED" filter_cancelled() {
+        message: "The filter was cancelled",
+        guidance: "Call again if its result is still wanted",
+    }
 }
