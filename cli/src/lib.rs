@@ -27,6 +27,11 @@ const MISUSED: u8 = 2;
 /// Runs the command line `args`, whose first word is the program's name. Gives the exit code.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let args: Vec<_> = args.into_iter().collect();
+    if let [_, name, request] = &args[..]
+        && name == outcap::filter::SUBCOMMAND
+    {
+        return outcap::filter::serve(&request.to_string_lossy());
+    }
     let parsed = definition().try_get_matches_from(&args);
     let request = parsed.as_ref().map_or_else(|_| Request::loose(&args), Request::parsed);
     let fail = |printer: &Printer, error, code| {

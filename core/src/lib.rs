@@ -5,6 +5,7 @@
 pub mod capture;
 pub mod digest;
 pub mod error;
+pub mod filter;
 pub mod fit;
 pub mod forms;
 pub mod help;

@@ -6,6 +6,7 @@ mod fit;
 mod format;
 mod grep;
 mod list;
+mod query;
 mod read;
 mod run;
 
@@ -30,6 +31,7 @@ pub const COMMANDS: &[Subcommand] = &[
     fit::COMMAND,
     read::COMMAND,
     grep::COMMAND,
+    query::COMMAND,
     clean::COMMAND,
     format::COMMAND,
     list::COMMAND,

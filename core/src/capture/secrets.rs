@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::{Event, Kind, Payload};
-use crate::json;
 use crate::text::Masker;
 
 /// The secrets of one capture.
@@ -38,29 +37,8 @@ impl Secrets {
         self.masker.as_mut().map_or(text.into(), |masker| masker.mask(text))
     }
 
-    /// Masks each string, key and number apart, so that escapes hide nothing and the JSON stays
-    /// valid. A number that held a secret becomes a string.
     pub fn mask_json<'a>(&mut self, json: &'a str) -> Cow<'a, str> {
-        let (bytes, mut out, mut copied, mut at) = (json.as_bytes(), String::new(), 0, 0);
-        while at < bytes.len() && !self.is_empty() {
-            let len = match bytes[at] {
-                b'"' => string_len(&bytes[at..]),
-                b'-' | b'0'..=b'9' => {
-                    bytes[at..].iter().take_while(|byte| !b",]}".contains(byte)).count()
-                }
-                _ => {
-                    at += 1;
-                    continue;
-                }
-            };
-            if let Cow::Owned(masked) = self.mask(&Payload::Json(&json[at..at + len]).to_text()) {
-                out.push_str(&json[copied..at]);
-                json::write_string(&mut out, &masked);
-                copied = at + len;
-            }
-            at += len;
-        }
-        if copied == 0 { json.into() } else { (out + &json[copied..]).into() }
+        self.masker.as_mut().map_or(json.into(), |masker| masker.mask_json(json))
     }
 
     pub(super) fn mask_event<'a>(&mut self, event: &Event<'a>) -> Masked<'a> {
@@ -74,18 +52,6 @@ impl Secrets {
         };
         Masked { original: *event, payload, label }
     }
-}
-
-/// The length of the JSON string that `bytes` starts with.
-fn string_len(bytes: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        if bytes[at + found] == b'"' {
-            return at + found + 1;
-        }
-        at += found + 2;
-    }
-    bytes.len()
 }
 
 /// An event without its secrets.

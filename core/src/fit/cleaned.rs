@@ -4,7 +4,7 @@ use super::spool::Spool;
 use super::text::BinaryNotice;
 use super::{Body, Data, FitOptions, OutputMode, Reply, Status, Totals};
 use crate::digest::Outcome;
-use crate::error::Result;
+use crate::error::{Result, codes};
 use crate::json::escaped_len;
 use crate::options::OptionSet;
 use crate::store::FileKind;
@@ -28,6 +28,9 @@ pub struct Cleaned(Box<Spool>);
 impl Cleaned {
     pub fn new(options: &FitOptions) -> Result<Self> {
         options.validate()?;
+        if let Some(option) = options.select.first_set() {
+            return Err(codes::option_needs_json(option, "what code printed"));
+        }
         Ok(Self(Spool::new(FileKind::Text, options)?.into()))
     }
 

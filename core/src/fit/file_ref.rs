@@ -4,12 +4,13 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::json::escaped_len;
+use crate::records::{Fields, Profile};
 use crate::store::FileKind;
 
 /// A reference stays under this size, unless its folder's path is unusually long.
 const MAX_BYTES: usize = 500;
-/// Room for `"omitted_fields":` and a count.
-const OMITTED_BYTES: usize = 40;
+/// Room for `"omitted_fields_estimate":` and a count.
+const OMITTED_BYTES: usize = 44;
 
 /// Where the data of a reply is, and how large.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,8 +33,13 @@ pub struct FileRef {
 }
 
 impl FileRef {
-    /// Lists the first of `sorted` that fit, out of `total` fields in all.
-    pub(super) fn list_fields<'a>(&mut self, sorted: impl Iterator<Item = &'a str>, total: u64) {
+    /// Adds what `profile` found, with as many of the fields as fit.
+    pub(super) fn describe(&mut self, profile: &Profile) {
+        if self.kind == FileKind::Records {
+            self.summary.insert("record_count".into(), profile.record_count().into());
+        }
+        let Fields { names, count: total, is_estimate } = profile.fields();
+        let sorted = names.iter().map(String::as_str);
         let used = serde_json::to_string(self).map_or(0, |json| json.len());
         let mut room = MAX_BYTES.saturating_sub(used + OMITTED_BYTES).max(80);
         let fitting = sorted.take_while(|name| {
@@ -41,7 +47,10 @@ impl FileRef {
         });
         self.fields = fitting.map(str::to_owned).collect();
         if let omitted @ 1.. = total.saturating_sub(self.fields.len() as u64) {
-            self.summary.insert("omitted_fields".into(), omitted.into());
+            self.summary.insert(
+                if is_estimate { "omitted_fields_estimate" } else { "omitted_fields" }.into(),
+                omitted.into(),
+            );
         }
     }
 }

@@ -3,34 +3,47 @@
 
 mod capture;
 mod cleaned;
+mod document;
 mod file_ref;
+mod filtering;
+mod kept;
 mod merge;
 mod options;
+mod provenance;
 mod records;
 mod reply;
+mod select;
 mod sink;
+mod sniff;
 mod spool;
 mod status;
+mod stderr;
+mod structured;
 mod text;
+mod writer;
 
 pub use capture::capture;
 pub(crate) use cleaned::{Cleaned, History};
 pub use file_ref::FileRef;
+pub(crate) use filtering::Filtering;
 pub use options::{FitOptions, OutputMode, ReplyOptions};
 pub use reply::{Body, Data, Reply, Totals};
+pub use select::{SelectOptions, Window};
 pub use status::Status;
 pub use text::Output;
+pub use writer::RecordWriter;
 
 use crate::error::Result;
 use crate::option_choice;
 use crate::options::OptionSet;
+use crate::records::Layout;
 use crate::sys::stream::Stream;
-use records::Records;
+use structured::{Shape, Structured};
 
 option_choice! {
     /// What the bytes given to a [`Fitter`] are.
     pub enum Input {
-        /// Text, or any bytes.
+        /// Text, or any bytes. If it is stored and proves to be JSON, it is treated as JSON.
         Text = "text",
         /// JSON Lines, or one JSON array.
         Records = "records",
@@ -44,7 +57,7 @@ pub struct Fitter(Reader);
 
 enum Reader {
     Text(Box<Output>),
-    Records(Box<Records>),
+    Json(Structured),
 }
 
 impl Fitter {
@@ -53,7 +66,12 @@ impl Fitter {
         options.validate()?;
         Ok(Self(match input {
             Input::Text => Reader::Text(Output::of_text(options)?.into()),
-            Input::Records | Input::Json => Reader::Records(Records::new(input, options)?.into()),
+            Input::Records => Reader::Json(Structured::new(
+                Shape::Records(Layout::Detect),
+                options.clone(),
+                true,
+            )?),
+            Input::Json => Reader::Json(Structured::new(Shape::Value, options.clone(), false)?),
         }))
     }
 
@@ -61,7 +79,7 @@ impl Fitter {
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         match &mut self.0 {
             Reader::Text(output) => output.push(Stream::Stdout, bytes),
-            Reader::Records(records) => records.push(bytes)?,
+            Reader::Json(json) => json.push(bytes)?,
         }
         Ok(())
     }
@@ -70,7 +88,7 @@ impl Fitter {
     pub fn finish(self) -> Result<Reply> {
         match self.0 {
             Reader::Text(output) => output.finish_text(),
-            Reader::Records(records) => records.finish(),
+            Reader::Json(json) => json.finish(Default::default()),
         }
     }
 }
@@ -78,6 +96,11 @@ impl Fitter {
 /// Fits data that is all at hand.
 pub fn fit(input: Input, data: &[u8], options: &FitOptions) -> Result<Reply> {
     let mut fitter = Fitter::new(input, options)?;
+    if input == Input::Text
+        && let Some(reply) = sniff::at_hand(data, options)
+    {
+        return Ok(reply);
+    }
     fitter.push(data)?;
     fitter.finish()
 }

@@ -1,5 +1,6 @@
 //! The options of a reply.
 
+use super::SelectOptions;
 use crate::error::{Result, codes};
 use crate::forms::{Caller, Hints};
 use crate::store::StoreOptions;
@@ -50,6 +51,8 @@ option_set! {
         exit_code: Option<i64> = None,
     }
     including {
+        /// What is done to JSON before its size is measured.
+        select: SelectOptions,
         /// The size and form of the reply.
         reply: ReplyOptions,
         /// How bytes become text.
@@ -65,9 +68,20 @@ impl FitOptions {
         let limit = match self.reply.output_mode {
             OutputMode::FileRef => return Ok(None),
             OutputMode::Inline | OutputMode::Legacy => self.store.max_file_bytes,
-            OutputMode::Auto => self.reply.inline_threshold_bytes.map_or_else(threshold, Ok)?,
+            OutputMode::Auto => self.threshold()?,
         };
         Ok(Some(limit.min(self.reply.max_output_bytes.unwrap_or(u64::MAX))))
+    }
+
+    /// The size of the largest data that is inline unless a mode is forced.
+    pub(super) fn threshold(&self) -> Result<u64> {
+        let threshold = self.reply.inline_threshold_bytes.map_or_else(threshold, Ok)?;
+        Ok(threshold.min(self.reply.max_output_bytes.unwrap_or(u64::MAX)))
+    }
+
+    /// Whether the caller leaves it to us to store the data.
+    pub(super) fn may_be_stored(&self) -> bool {
+        matches!(self.reply.output_mode, OutputMode::Auto | OutputMode::FileRef)
     }
 
     /// The most that a reply with a digest may take.

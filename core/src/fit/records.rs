@@ -1,93 +1,86 @@
-//! Fits records, or one JSON value.
+//! Takes records to a reply: windowed, masked, described and spooled in one pass.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::spool::{BATCH, Spool};
-use super::{Data, FitOptions, Input, Reply, Status};
-use crate::error::{Result, codes};
-use crate::json::{Event, Scanner, prefix_within};
-use crate::records::{Layout, Splitter};
-use crate::store::FileKind;
-use crate::text::Changes;
-
-const MAX_FIELDS: usize = 4096;
+use super::kept::{Kept, Purpose};
+use crate::error::Result;
+use crate::json::Event;
+use crate::records::{Profile, RecordSink};
 
 /// Records on their way to a reply.
 pub struct Records {
-    splitter: Splitter,
-    kept: Kept,
-    /// Whether the input is an array, once that is known. `None` for JSON Lines.
-    is_array: Option<bool>,
-    input: Input,
-}
-
-struct Kept {
-    spool: Box<Spool>,
-    count: u64,
-    bytes: u64,
-    fields: BTreeSet<String>,
-    first: String,
+    pub kept: Kept,
+    window: Range<u64>,
+    seen: u64,
+    /// Absent while the records may yet be inline, which needs no description.
+    profile: Option<Box<Profile>>,
+    /// Whether the profile hears the current record as it is split, rather than scanning it after.
+    is_listening: bool,
 }
 
 impl Records {
-    pub fn new(input: Input, options: &FitOptions) -> Result<Self> {
-        let spool = Box::new(Spool::new(FileKind::Records, options)?);
-        let kept =
-            Kept { spool, count: 0, bytes: 0, fields: BTreeSet::new(), first: String::new() };
-        Ok(Self { splitter: Splitter::new(Layout::Detect), kept, is_array: None, input })
+    pub fn new(kept: Kept) -> Self {
+        let window = match kept.purpose {
+            Purpose::Filter => 0..u64::MAX,
+            Purpose::Reply | Purpose::Stats => kept.spool.options.select.window.range(),
+        };
+        let profile = (kept.purpose == Purpose::Stats).then(Box::default);
+        Self { kept, window, seen: 0, profile, is_listening: false }
     }
 
-    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
-        self.is_array = self.is_array.or(bytes.trim_ascii_start().first().map(|&b| b == b'['));
-        bytes
-            .chunks(BATCH)
-            .try_for_each(|piece| self.splitter.push(piece, &mut |r: &str| self.kept.add(r)))
+    /// How many records there have been, in the window or not.
+    pub fn seen(&self) -> u64 {
+        self.seen
     }
 
-    pub fn finish(mut self) -> Result<Reply> {
-        self.splitter.finish(&mut |record: &str| self.kept.add(record))?;
-        let Kept { mut spool, count, fields, first, .. } = self.kept;
-        let status = spool.options.exit_code.map(Status::exited);
-        if spool.may_be_inline(spool.batch.text.len()) {
-            let data = match (self.input, self.is_array) {
-                (Input::Json, Some(false)) => Data::Json(spool.batch.text.trim_end().to_owned()),
-                _ => Data::Records(spool.batch.text.clone()),
-            };
-            match spool.inline(data, status.as_ref(), Changes::default()) {
-                Ok(reply) => return Ok(reply),
-                Err(unused) => spool = unused,
+    /// The description of the records so far.
+    pub fn take_profile(&mut self) -> Result<Box<Profile>> {
+        if let Some(profile) = self.profile.take() {
+            return Ok(profile);
+        }
+        let mut profile = Box::<Profile>::default();
+        let mut held = self.kept.spool.batch.text.split_terminator('\n');
+        held.try_for_each(|record| profile.add(record)).map(|()| profile)
+    }
+
+    fn keep(&mut self, json: &str) -> Result<()> {
+        let json = self.kept.masker.mask_json(json);
+        match &mut self.profile {
+            Some(profile) if self.is_listening => profile.record(&json)?,
+            Some(profile) => profile.add(&json)?,
+            None => {}
+        }
+        if self.kept.purpose != Purpose::Stats {
+            let text = &mut self.kept.spool.batch.text;
+            text.push_str(&json);
+            text.push('\n');
+            let size = text.len();
+            if self.profile.is_none() && self.kept.needs_description(size) {
+                self.profile = Some(self.take_profile()?);
             }
         }
-        let mut spilled = spool.store(status.as_ref(), Changes::default());
-        if let Some(file) = spilled.file_ref() {
-            file.summary.insert("record_count".into(), count.into());
-            file.list_fields(fields.iter().map(String::as_str), fields.len() as u64);
-        }
-        spilled.finish(|budget| prefix_within(&first, budget).to_owned())
+        Ok(())
     }
 }
 
-impl Kept {
-    fn add(&mut self, record: &str) -> Result<()> {
-        self.count += 1;
-        self.bytes += record.len() as u64 + 1;
-        if self.bytes > self.spool.options.store.max_file_bytes {
-            return Err(codes::file_too_large(self.spool.options.store.max_file_bytes));
+impl RecordSink for Records {
+    #[inline(always)]
+    fn event(&mut self, event: Event) {
+        if self.is_listening
+            && let Some(profile) = &mut self.profile
+        {
+            profile.event(event);
         }
-        if self.count == 1 {
-            self.first = prefix_within(record, 1024).to_owned();
+    }
+
+    fn record(&mut self, json: &str) -> Result<()> {
+        if self.window.contains(&self.seen) {
+            self.keep(json)?;
         }
-        let mut scanner = Scanner::new(record);
-        if matches!(scanner.next_event()?, Some(Event::StartObject)) {
-            while let Some(Event::Key(key)) = scanner.next_event()? {
-                if self.fields.len() < MAX_FIELDS {
-                    self.fields.insert(key.decode().into_owned());
-                }
-                scanner.next_value()?;
-            }
-        }
-        self.spool.batch.text.extend([record, "\n"]);
-        self.spool.advance();
+        self.seen += 1;
+        self.is_listening = self.profile.is_some()
+            && self.kept.masker.is_empty()
+            && self.window.contains(&self.seen);
         Ok(())
     }
 }

@@ -253,7 +253,7 @@ impl Data {
         }
     }
 
-    fn write_text(&self, out: &mut String) {
+    pub(super) fn write_text(&self, out: &mut String) {
         match self {
             Self::Records(lines) if lines.is_empty() => out.push_str("[]\n"),
             Self::Text(text) | Self::Records(text) => out.push_str(text),

@@ -1,6 +1,7 @@
 //! Holds data in memory while it may still be inline, streams it to the store once it cannot, and
 //! chooses the form of the reply.
 
+use std::fs::File;
 use std::io;
 
 use super::sink::{Batch, Readers, Sink};
@@ -18,7 +19,11 @@ pub struct Spool {
     pub options: FitOptions,
     /// The text that the sink has not had yet. Until `spilled`, that is all of it.
     pub batch: Batch,
+    /// The output that holds what the program said on stderr while it printed this JSON.
+    pub stderr_id: Option<String>,
     kind: FileKind,
+    /// Whether the original is being given to us. JSON from a host has none.
+    has_original: bool,
     inline_limit: Option<u64>,
     spilled: bool,
     original: Original,
@@ -38,7 +43,9 @@ impl Spool {
     pub fn new(kind: FileKind, options: &FitOptions) -> Result<Self> {
         Ok(Self {
             batch: Batch::default(),
+            stderr_id: None,
             kind,
+            has_original: kind == FileKind::Text,
             inline_limit: options.inline_limit()?,
             spilled: false,
             original: match options.clean.secrets[..] {
@@ -52,6 +59,7 @@ impl Spool {
 
     /// Notes that `input` made the text of the batch from `start` on, for the raw copy.
     pub fn made_from(&mut self, input: &[u8], start: usize) {
+        self.has_original = true;
         if self.original.needs_draft() {
             self.open();
         }
@@ -121,12 +129,20 @@ impl Spool {
     }
 
     fn has_raw_to_show(&self, changes: Changes) -> bool {
-        changes != Changes::default() && !self.original.is_withheld()
+        changes != Changes::default() && self.has_original && !self.original.is_withheld()
     }
 
     fn reply(&self, body: Body, status: Option<&Status>, changes: Changes) -> Reply {
         let (status, caller) = (status.cloned(), self.options.caller());
         Reply { status, body, changes, raw_id: None, error: None, caller }
+    }
+
+    /// The data as a file that has no name, and so needs no cleaning up.
+    pub fn into_file(mut self) -> Result<(FileKind, File)> {
+        let (sink, draft) = self.open.take().unwrap_or_else(|| start(self.kind, &self.options));
+        let written = sink.finish(&mut self.batch).file;
+        let file = draft.and_then(|draft| written.and_then(|_| draft.reopen()));
+        Ok((self.kind, file.map_err(|error| self.options.store.place.unwritable(&error))?))
     }
 
     /// Stores the data. If that fails, the reply says so and still has room for a digest.
@@ -138,7 +154,12 @@ impl Spool {
         let original = std::mem::take(&mut self.original);
         let stored = draft.and_then(|draft| {
             let (id, path) = (draft.id().to_owned(), draft.path().to_string_lossy().into_owned());
-            let contents = draft.commit(file?.finish()?, original, &self.options.store)?;
+            let contents = draft.commit(
+                file?.finish()?,
+                original,
+                self.stderr_id.take(),
+                &self.options.store,
+            )?;
             totals.dropped_bytes = contents.gap.map_or(0, |gap| gap.dropped_bytes);
             let (size_bytes, line_count, kind) =
                 (contents.size_bytes, contents.line_count, self.kind);

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::merge::Merger;
+use super::sniff;
 use super::spool::{BATCH, Spool};
 use super::{Data, FitOptions, OutputMode, Reply, Status};
 use crate::digest::{Outcome, Severity};
@@ -66,16 +67,16 @@ impl Output {
 
     /// The reply for a program that ended with `status`. Inline, its streams are apart.
     pub fn finish(self, status: Status) -> Result<Reply> {
-        self.reply(Some(status), |[stdout, stderr]| Data::Streams { stdout, stderr })
+        self.reply(Some(status), true)
     }
 
     /// The reply for a text that was pushed as stdout.
     pub fn finish_text(self) -> Result<Reply> {
         let status = self.spool.options.exit_code.map(Status::exited);
-        self.reply(status, |[text, _]| Data::Text(text))
+        self.reply(status, false)
     }
 
-    fn reply(self, status: Option<Status>, shape: fn([String; 2]) -> Data) -> Result<Reply> {
+    fn reply(self, status: Option<Status>, is_program: bool) -> Result<Reply> {
         let Self { mut merger, mut spool, taken, .. } = self;
         let start = spool.batch.text.len();
         merger.finish(&mut spool.batch);
@@ -86,10 +87,14 @@ impl Output {
 
         let showable = binary.is_none() || spool.options.reply.output_mode != OutputMode::Auto;
         let least = spool.batch.text.len().saturating_sub(spool.batch.flips.len());
-        if showable && spool.may_be_inline(least) {
+        let needs_json = spool.options.select.first_set().is_some();
+        if showable && !needs_json && spool.may_be_inline(least) {
             let texts = merger.split(&spool.batch);
             if spool.may_be_inline(texts.iter().map(|text| escaped_len(text)).sum()) {
-                match spool.inline(shape(texts), status.as_ref(), changes) {
+                let [stdout, stderr] = texts;
+                let data =
+                    if is_program { Data::Streams { stdout, stderr } } else { Data::Text(stdout) };
+                match spool.inline(data, status.as_ref(), changes) {
                     Ok(reply) => return Ok(reply),
                     Err(unused) => spool = unused,
                 }
@@ -97,6 +102,16 @@ impl Output {
         }
 
         let mut spilled = spool.store(status.as_ref(), changes);
+        match sniff::stored(&mut spilled, is_program) {
+            Ok(Some(reply)) => return Ok(reply),
+            Ok(None) => {}
+            Err(error) if status.is_none() => return Err(error),
+            // What a program printed instead of JSON says why it failed, so it must not be lost.
+            Err(mut error) => {
+                error.context.clear();
+                spilled.reply.error = Some(error);
+            }
+        }
         if let Some(stream) = binary {
             let has_text = stream == Stream::Stdout && !merger.cleaner(Stream::Stderr).is_binary();
             let notice = BinaryNotice {

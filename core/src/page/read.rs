@@ -57,6 +57,9 @@ impl Selection {
         if stored.is_raw() && options.stream.is_some() {
             return Err(codes::invalid_option("stream", "left out for raw bytes, which mix both"));
         }
+        if let Some(id) = stored.stderr_id().filter(|_| options.stream == Some(Stream::Stderr)) {
+            stored = Stored::open(id, &options.page.place, false)?;
+        }
         let start = match options.line {
             0 => return Err(codes::invalid_option("line", "1 or more, or -1 or less")),
             1 => 0,

@@ -20,7 +20,7 @@ const TERMINAL_ENV: [(&str, &str); 3] =
     [("TERM", "xterm-256color"), ("PAGER", "cat"), ("GIT_PAGER", "cat")];
 
 /// What a command reads on its stdin.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub enum Input {
     /// The null device.
     #[default]
@@ -29,6 +29,8 @@ pub enum Input {
     Bytes(Vec<u8>),
     /// The host's own stdin.
     Inherit,
+    /// An open file.
+    File(std::sync::Arc<File>),
 }
 
 /// A command for [`Process::start`](super::Process::start).

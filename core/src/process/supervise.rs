@@ -129,10 +129,15 @@ impl Process {
         let (stderr, far_err) = err.transpose().map_err(failed)?.unzip();
         let feed = matches!(command.input, Input::Bytes(_)).then(Writer::pipe);
         let (stdin, far_in) = feed.transpose().map_err(failed)?.unzip();
-        let host_in = (command.input == Input::Inherit).then(io::stdin);
+        let host_in = io::stdin();
+        let given_in = match &command.input {
+            Input::Inherit => Some(host_in.as_fd()),
+            Input::File(file) => Some(file.as_fd()),
+            Input::Null | Input::Bytes(_) => None,
+        };
 
         self.child = Some(command.spawn([
-            far_in.as_ref().map(AsFd::as_fd).or(host_in.as_ref().map(AsFd::as_fd)),
+            far_in.as_ref().map(AsFd::as_fd).or(given_in),
             Some(far_out.as_fd()),
             Some(far_err.as_ref().unwrap_or(&far_out).as_fd()),
         ])?);

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use hashbrown::HashTable;
 
+use super::RecordSink;
 use super::sample::{Detail, Sample, Samples, Sketch};
 use super::stats::{Stats, Type, canonical};
 use super::values::{Distinct, Shared, hash};
-use super::{Layout, RecordSink, Splitter};
 use crate::error::Result;
-use crate::json::{Event, Str};
+use crate::json::{Event, Scanner, Str};
 
 /// Takes the values for which there is no room, and stands for "no node".
 pub(super) const NOWHERE: u32 = 0;
@@ -81,11 +81,13 @@ impl Default for Profile {
 }
 
 impl Profile {
-    /// Adds the records of some whole JSON Lines.
-    pub fn add(&mut self, lines: &str) -> Result<()> {
-        let mut splitter = Splitter::new(Layout::Values);
-        splitter.push(lines.as_bytes(), self)?;
-        splitter.finish(self)
+    /// Adds one record.
+    pub fn add(&mut self, json: &str) -> Result<()> {
+        let mut scanner = Scanner::new(json);
+        while let Some(event) = scanner.next_event()? {
+            self.event(event);
+        }
+        self.record(json)
     }
 
     /// How many records there have been.

@@ -66,6 +66,11 @@ impl Draft {
         self.folder.path().join(&self.header.file)
     }
 
+    /// Opens the visible file for reading. It stays readable when the draft is dropped.
+    pub fn reopen(&self) -> io::Result<std::fs::File> {
+        self.folder.read(&self.header.file)
+    }
+
     pub(super) fn create_raw(&self) -> io::Result<OwnFile> {
         self.folder.create(&Part::Raw.name(&self.id))
     }
@@ -75,9 +80,11 @@ impl Draft {
         mut self,
         written: Written,
         original: Original,
+        stderr_id: Option<String>,
         options: &StoreOptions,
     ) -> io::Result<Contents> {
         let contents = Contents {
+            stderr_id,
             masked: original.is_withheld(),
             raw_bytes: original.finish(&self, &written)?,
             ..written.contents

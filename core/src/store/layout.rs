@@ -97,6 +97,9 @@ pub struct Contents {
     pub masked: bool,
     /// How many positions the streams file holds.
     pub flips: u64,
+    /// For JSON that a program printed: the output that holds its stderr.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr_id: Option<String>,
 }
 
 /// Where a partial file leaves out the middle of its text. One line of the file marks the place.

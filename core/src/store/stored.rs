@@ -19,6 +19,9 @@ use crate::sys::stream::Stream;
 pub struct Stored {
     id: String,
     kind: FileKind,
+    /// The name of the visible file.
+    name: String,
+    has_raw_file: bool,
     contents: Contents,
     raw: bool,
     file: File,
@@ -56,6 +59,7 @@ impl Stored {
         if raw && contents.masked {
             return Err(codes::raw_not_kept(entry));
         }
+        let has_raw_file = contents.raw_bytes.is_some();
         let (file, index);
         if let Some(size_bytes) = contents.raw_bytes.filter(|_| raw) {
             contents = Contents { size_bytes, ..Contents::default() };
@@ -72,7 +76,18 @@ impl Stored {
             flips => Some(open(&Part::Streams.name(entry), flips.saturating_mul(8))?),
         };
         let (id, kind, block) = (id.to_owned(), header.kind, (Vec::new(), None));
-        Ok(Self { id, kind, contents, raw, file, streams, index, block })
+        Ok(Self {
+            id,
+            kind,
+            name: header.file,
+            has_raw_file,
+            contents,
+            raw,
+            file,
+            streams,
+            index,
+            block,
+        })
     }
 
     /// What the output holds.
@@ -83,6 +98,23 @@ impl Stored {
     /// Whether these are the bytes before cleaning.
     pub fn is_raw(&self) -> bool {
         self.raw
+    }
+
+    /// Whether cleaning changed the bytes, so that the original has a file of its own.
+    pub fn has_raw_file(&self) -> bool {
+        self.has_raw_file
+    }
+
+    /// For JSON that a program printed: the output that holds its stderr.
+    pub fn stderr_id(&self) -> Option<&str> {
+        self.contents.stderr_id.as_deref()
+    }
+
+    /// Removes an output whose id was never given out.
+    pub fn remove(&self, place: &Place) {
+        if let Ok(Some(folder)) = place.existing() {
+            super::sweep::remove(&folder, &self.id, Some(&self.name));
+        }
     }
 
     /// Whether the middle of the text is missing.

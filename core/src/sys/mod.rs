@@ -4,6 +4,7 @@ pub mod child;
 pub mod folder;
 pub mod fork;
 pub mod interrupt;
+pub mod limits;
 pub mod mirror;
 pub mod pipe;
 pub mod redirect;

@@ -11,6 +11,7 @@ mod document;
 mod escape;
 mod history;
 mod mask;
+mod mask_json;
 mod row;
 mod scan;
 mod secrets;
@@ -23,6 +24,7 @@ use std::borrow::Cow;
 use std::ops::AddAssign;
 
 pub use cleaner::Cleaner;
+pub(crate) use decode::Decoder;
 pub use mask::{MASK, Masker};
 
 use crate::{Result, option_set};

@@ -17,6 +17,18 @@ codes! {
         message: "The value at line {line} takes more than {limit_bytes} bytes",
         guidance: "Split it into smaller records, or pass it as text",
     }
+    "INVALID_OPTION" option_needs_records(option) {
+        message: "Option '{option}' counts records, and this is one JSON document",
+        guidance: "Add a jq_filter that gives records, such as .items[]",
+    }
+    "INVALID_OPTION" option_needs_json(option, reason) {
+        message: "Option '{option}' needs JSON, and this is text: {reason}",
+        guidance: "Leave the option out; query runs a filter on the lines of a stored text",
+    }
+    "OUTPUT_PARTIAL" query_on_partial(id) {
+        message: "Output '{id}' is partial, so a query on it would be wrong",
+        guidance: "Use grep or read, or produce it again with a larger max_file_bytes",
+    }
     "INVALID_FILTER" invalid_filter(reason, line, column, near) {
         message: "The filter is wrong at line {line}, column {column}, near `{near}`: {reason}",
         guidance: "Correct the jq filter",
@@ -35,7 +47,7 @@ codes! {
     }
     "FILTER_TIMEOUT" filter_timeout(timeout_ms) {
         message: "The filter did not finish in {timeout_ms} ms",
-        guidance: "Look for a loop that never ends, or raise timeout_ms",
+        guidance: "Look for a loop that never ends, or raise timeout_ms (beside a jq_filter, filter_timeout_ms)",
     }
     "FILTER_TOO_COSTLY" filter_too_costly(resource) {
         message: "The filter ran out of {resource}",
