@@ -35,10 +35,16 @@ def run(tmp_path):
             (modules / module.name).symlink_to(module)
     (modules / "outcap").symlink_to(ROOT)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    path = os.pathsep.join([str(OUTCAP.parent), os.path.dirname(sys.executable), os.environ["PATH"]])
+    path = os.pathsep.join(
+        [str(OUTCAP.parent), os.path.dirname(sys.executable), os.environ["PATH"]]
+    )
 
     def run(*argv):
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+        }
         env = {**os.environ, "PATH": path}
         return subprocess.run(argv, cwd=tmp_path, env=env, text=True, timeout=120, **streams)
 

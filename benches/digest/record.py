@@ -30,7 +30,13 @@ def run(command: str, folder: Path, terminal: bool) -> tuple[bytes, int]:
     if terminal:
         command = f"stty cols 100 rows 30 <&1; {command}"
     child = subprocess.Popen(
-        command, shell=True, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=writer, stderr=writer
+        command,
+        shell=True,
+        cwd=folder,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=writer,
+        stderr=writer,
     )
     os.close(writer)
     output = b""
@@ -86,7 +92,12 @@ def record(project: Project, recipe: Recipe, folder: Path, out: Path) -> None:
         print(f"{name}: exit {status}, {len(output)} bytes", file=sys.stderr)
         (out / f"{name}.log").write_bytes(output)
         if status != 0 and (lines := label(output, recipe.evidence)):
-            entry = {"id": name, "project": project.name, "evidence": [*lines.values()], "lines": [*lines]}
+            entry = {
+                "id": name,
+                "project": project.name,
+                "evidence": [*lines.values()],
+                "lines": [*lines],
+            }
             (out / f"{name}.json").write_text(json.dumps(entry) + "\n")
     for path, text in originals.items():
         if text is None:
@@ -108,10 +119,14 @@ def main() -> None:
             for name, text in project.files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_text(text)
-            subprocess.run(project.setup, shell=True, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                project.setup, shell=True, cwd=folder, check=True, stdout=subprocess.DEVNULL
+            )
             for recipe in project.recipes:
                 record(project, recipe, folder, out)
-    (out / "labels.jsonl").write_text("".join(path.read_text() for path in sorted(out.glob("*.json"))))
+    (out / "labels.jsonl").write_text(
+        "".join(path.read_text() for path in sorted(out.glob("*.json")))
+    )
 
 
 if __name__ == "__main__":

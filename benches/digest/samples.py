@@ -49,7 +49,9 @@ def start():
         raise RuntimeError("the service did not start") from error
 """
 
-C_WARNINGS = "".join(f"int spare{n}(int a, unsigned b) {{ int idle; return a < b; }}\n" for n in range(30))
+C_WARNINGS = "".join(
+    f"int spare{n}(int a, unsigned b) {{ int idle; return a < b; }}\n" for n in range(30)
+)
 
 C_CRASH = """#include <stdio.h>
 int main(void) {

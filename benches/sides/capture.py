@@ -7,10 +7,9 @@ import sys
 from collections.abc import Callable
 
 import orjson
+import outcap
 import structlog
 from timer import Job, main
-
-import outcap
 
 
 def text(n: int) -> str:

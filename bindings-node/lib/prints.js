@@ -1,7 +1,7 @@
 'use strict';
 
 const { inspect, types } = require('node:util');
-const { raise } = require('./errors');
+const { call } = require('./errors');
 const { unpack } = require('./forms');
 const { optionsJson } = require('./values');
 
@@ -33,15 +33,6 @@ const WHOLE = { depth: 128, maxArrayLength: null, maxStringLength: null };
 let hooks;
 /** @type {import('node:stream').Writable | undefined} */
 let protocol;
-
-/** @type {<T>(call: () => T) => T} */
-function enter(call) {
-  try {
-    return call();
-  } catch (error) {
-    return raise(error);
-  }
-}
 
 /**
  * The type, message and backtrace of whatever was thrown.
@@ -77,11 +68,11 @@ class Captured {
   }
 
   get stdout() {
-    return (this.#streams[0] ??= enter(() => this.#prints.stream(0)));
+    return (this.#streams[0] ??= call(() => this.#prints.stream(0)));
   }
 
   get stderr() {
-    return (this.#streams[1] ??= enter(() => this.#prints.stream(1)));
+    return (this.#streams[1] ??= call(() => this.#prints.stream(1)));
   }
 
   get warnings() {
@@ -99,11 +90,11 @@ class Captured {
 
   /** @param {object} [options] */
   fit(options) {
-    return unpack(enter(() => this.#prints.fit(this.success, this.#words(), optionsJson(options))));
+    return unpack(call(() => this.#prints.fit(this.success, this.#words(), optionsJson(options))));
   }
 
   toString() {
-    return enter(() => this.#prints.text(this.success, this.#words()));
+    return call(() => this.#prints.text(this.success, this.#words()));
   }
 
   #fields() {
@@ -128,7 +119,7 @@ async function capture(work, options) {
   if (earlier) await earlier;
 
   const json = optionsJson(options);
-  const scope = enter(() => new Scope((parent) => new native.Prints(work, json, parent)));
+  const scope = call(() => new Scope((parent) => new native.Prints(work, json, parent)));
   const prints = /** @type {Prints} */ (scope.prints);
   // Node reports a fatal error after this event, and the report must reach the real stderr.
   const end = () => scope.end();
@@ -170,7 +161,7 @@ function streamOf(fd) {
 
 function protectStdout() {
   if (!protocol) {
-    protocol = streamOf(enter(native.protectStdout));
+    protocol = streamOf(call(native.protectStdout));
     (hooks ??= require('./hooks')).divertStdout();
   }
   return protocol;

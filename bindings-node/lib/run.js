@@ -8,7 +8,7 @@ const { optionsJson } = require('./values');
  * @typedef {object} Runner
  * @property {() => void} cancel
  * @property {() => void} close
- * @property {(argv: unknown, input: unknown, options?: string) => Promise<string>} start
+ * @property {(argv: unknown, input: unknown, options: string | undefined, variables: unknown[][]) => Promise<string>} start
  */
 /** @type {{ Runner: new (isSignal: boolean) => Runner }} */
 const native = require('./native');
@@ -22,7 +22,8 @@ async function run(argv, options) {
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     try {
-      return unpack(await runner.start(argv, input, optionsJson(options && rest)));
+      const variables = Object.entries(process.env).filter(([, value]) => typeof value === 'string');
+      return unpack(await runner.start(argv, input, optionsJson(options && rest), variables));
     } finally {
       signal?.removeEventListener('abort', cancel);
       runner.close();

@@ -1,5 +1,7 @@
 //! `run`.
 
+use std::collections::{BTreeMap, HashMap};
+
 use napi::bindgen_prelude::{FromNapiValue, Object, ToNapiValue};
 use napi::{Env, Unknown};
 use napi_derive::napi;
@@ -44,6 +46,7 @@ impl Runner {
         argv: Unknown<'_>,
         input: Option<Unknown<'_>>,
         json: Option<String>,
+        variables: Vec<(String, String)>,
     ) -> napi::Result<Object<'env>> {
         let run = enter(|| {
             let argv = Vec::<String>::from_unknown(argv)
@@ -52,9 +55,26 @@ impl Runner {
             if let Some(input) = input {
                 options.input = with_bytes("input", input, |bytes| Ok(Input::Bytes(bytes.into())))?;
             }
+            inherit(variables, &mut options.env);
             Run::start(argv, options, self.0.clone())
         })?;
         on_own_thread(env, move || pack(&run.finish()?))
+    }
+}
+
+/// Adds to `changes` how `process.env` differs from the real environment. In a Worker, and under
+/// Jest, it is a copy.
+fn inherit(variables: Vec<(String, String)>, changes: &mut BTreeMap<String, Option<String>>) {
+    let mut variables = HashMap::<_, _>::from_iter(variables);
+    for (name, real) in std::env::vars_os() {
+        let Some(name) = name.to_str().filter(|name| !name.contains('=')) else { continue };
+        let value = variables.remove(name);
+        if value.as_deref() != Some(&real.to_string_lossy()) {
+            changes.entry(name.to_owned()).or_insert(value);
+        }
+    }
+    for (name, value) in variables {
+        changes.entry(name).or_insert(Some(value));
     }
 }
 

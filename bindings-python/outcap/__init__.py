@@ -12,11 +12,10 @@ except ImportError as error:
     ) from error
 
 from ._errors import Catalogue, StructuredError
-from ._format import color_enabled, format, format_error, format_table, resolve_format
-from ._native import Help
 from ._execute import aexecute_command, execute_command
 from ._fit import afit, fit
-from ._native import Capture, Command, Section
+from ._format import color_enabled, format, format_error, format_table, resolve_format
+from ._native import Capture, Command, Help, Section
 from ._prints import Captured, capture, protect_stdout
 from ._reply import Reply
 from ._run import arun, run
@@ -26,29 +25,29 @@ from ._text import clean
 __version__ = _native.VERSION
 
 __all__ = [
+    "Capture",
     "Captured",
     "Catalogue",
-    "Help",
-    "arun",
-    "capture",
-    "color_enabled",
-    "format",
-    "format_error",
-    "format_table",
-    "protect_stdout",
-    "resolve_format",
-    "Capture",
     "Command",
+    "Help",
     "Reply",
     "Section",
     "StructuredError",
     "aexecute_command",
     "afit",
+    "arun",
+    "capture",
     "clean",
     "cleanup",
+    "color_enabled",
     "execute_command",
     "fit",
+    "format",
+    "format_error",
+    "format_table",
     "grep",
+    "protect_stdout",
     "read",
+    "resolve_format",
     "run",
 ]

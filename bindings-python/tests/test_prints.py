@@ -62,7 +62,9 @@ def test_with_records_an_exception_and_lets_it_go_on(error):
         print("so far")
         raise error
     assert (c.error, c.success) == (error, False)
-    assert str(c).startswith(f"[stdout]\nso far\n\n[ERROR] {type(error).__name__}\nbad\n\n[Backtrace]")
+    assert str(c).startswith(
+        f"[stdout]\nso far\n\n[ERROR] {type(error).__name__}\nbad\n\n[Backtrace]"
+    )
 
 
 def test_a_decorator_returns_an_exception_but_not_an_interrupt():
@@ -72,7 +74,11 @@ def test_a_decorator_returns_an_exception_but_not_an_interrupt():
         raise error
 
     c = asyncio.run(fail(ValueError("bad")))
-    assert (c.stdout, type(c.error), "_prints" in str(c).replace("test_prints", "")) == ("so far\n", ValueError, False)
+    assert (c.stdout, type(c.error), "_prints" in str(c).replace("test_prints", "")) == (
+        "so far\n",
+        ValueError,
+        False,
+    )
     with pytest.raises(SystemExit):
         outcap.capture(sys.exit)()
 

@@ -70,7 +70,9 @@ def test_many_commands_run_at_once_and_late_cancels_leave_nothing(tmp_path):
     async def main():
         script = "touch $0; until [ -e 39 ]; do sleep 0.05; done; echo $0"
         runs = [outcap.arun(["sh", "-c", script, str(n)], cwd=tmp_path) for n in range(40)]
-        assert [int(reply["data"]["stdout"]) for reply in await asyncio.gather(*runs)] == [*range(40)]
+        assert [int(reply["data"]["stdout"]) for reply in await asyncio.gather(*runs)] == [
+            *range(40)
+        ]
         races = [asyncio.wait_for(outcap.arun(["sleep", "0.05"]), n / 1000) for n in range(100)]
         for result in await asyncio.gather(*races, return_exceptions=True):
             assert isinstance(result, asyncio.TimeoutError) or result["status"]["success"]
@@ -98,7 +100,9 @@ def python(script):
 
 
 def test_echo_mirrors_each_stream_after_what_python_printed():
-    done = python("import outcap; print(0); outcap.run(['sh','-c','echo 1; echo 2 >&2'], echo=True)")
+    done = python(
+        "import outcap; print(0); outcap.run(['sh','-c','echo 1; echo 2 >&2'], echo=True)"
+    )
     assert (done.stdout, done.stderr) == (b"0\n1\n", b"2\n")
 
 

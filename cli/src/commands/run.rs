@@ -33,6 +33,10 @@ pub const COMMAND: Subcommand = Subcommand {
             .arg(argv.value_parser(value_parser!(OsString)).help("The program and its arguments"))
             .arg(stdin.conflicts_with("input").help("Let the command read outcap's own stdin"))
             .args(flags::of::<RunOptions>().filter(|flag| flag.get_id() != "exit_code"))
+            .after_help(
+                "Examples:\n  outcap run -- cargo test\n  \
+                 outcap run --timeout-ms 60000 -o json -- sh -c 'make && make check'",
+            )
     },
     run: |matches, printer| {
         Ok(run(matches, printer).unwrap_or_else(|error| {

@@ -216,6 +216,9 @@ impl Scope {
             }
         }
         let line = Cow::from(format!("{warning}\n").into_bytes());
+        if tapped {
+            tap::catch_up(Stream::Stderr);
+        }
         if tapped { tap::show(Stream::Stderr, line) } else { Some(line) }.map(Cow::into_owned)
     }
 
