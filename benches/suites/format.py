@@ -15,7 +15,7 @@ PEERS = [
     ("yaml", "Python", python, "PyYAML", 3),
 ]
 
-# cli-table3 takes time by the square of its rows, and overflows the stack on 100,000.
+# cli-table3 slows faster than its rows grow, and had not finished 100,000 after 55 seconds.
 MOST_ROWS = {"cli-table3": 10_000}
 
 

@@ -8,7 +8,7 @@ from ._errors import StructuredError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Literal
+    from typing import Any, Literal
 
     from typing_extensions import Unpack
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def format(data: object, fmt: str | None = None, **options: Unpack[FormatOptions]) -> str:
     """Give `data` as a table, or as `json`, `yaml`, `jsonl` or `markdown`."""
-    return _native.format(data, fmt, options)
+    return _native.format(_listed(data), fmt, options)
 
 
 def format_table(
@@ -27,9 +27,7 @@ def format_table(
     **options: Unpack[FormatOptions],
 ) -> str:
     """Give headers and rows as a table, or in another format as a list of objects."""
-    return _native.format_table(
-        headers, list(rows) if hasattr(rows, "__next__") else rows, fmt, options
-    )
+    return _native.format_table(headers, _listed(rows), fmt, options)
 
 
 def format_error(
@@ -53,3 +51,8 @@ def color_enabled(
 ) -> bool:
     """Say whether what is printed to `stream` should be coloured."""
     return _native.color_enabled(stream, no_color)
+
+
+def _listed(data: Any) -> object:
+    """Draw out a generator, which would otherwise be written as its name."""
+    return list(data) if hasattr(data, "__next__") else data

@@ -83,6 +83,7 @@ def test_a_gfm_parser_reads_markdown_as_the_same_text():
 
 
 def test_rows_may_be_any_iterable():
+    assert outcap.format(iter("ab"), "yaml") == "- a\n- b\n"
     rows = zip("ab", range(2), strict=True)
     assert outcap.format_table(("k", "v"), rows, "jsonl") == '{"k":"a","v":0}\n{"k":"b","v":1}\n'
 

@@ -12,8 +12,8 @@ use std::ffi::OsString;
 
 use clap::Command;
 use clap::error::ErrorKind;
+use outcap::Error;
 use outcap::error::{codes, guard};
-use outcap::{Error, Result};
 
 use commands::COMMANDS;
 use printer::{Printer, until_closed, write};
@@ -39,7 +39,9 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         code
     };
     match (parsed, Printer::new(&request)) {
-        _ if request.help_json => print_help(&request).map_or(FAILED, |()| 0),
+        _ if request.help_json => {
+            until_closed(write(model(&request).to_json().as_bytes())).map_or(FAILED, |()| 0)
+        }
         (Err(help), _) if is_help(&help) => {
             help.print().map_or(FAILED, |()| help.exit_code() as u8)
         }
@@ -58,24 +60,27 @@ fn is_help(error: &clap::Error) -> bool {
     !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
 }
 
-fn print_help(request: &Request) -> Result<()> {
+/// The help of the subcommand that was asked for, or else of the program.
+fn model(request: &Request) -> outcap::help::Command {
     let mut program = definition();
     program.build();
     let command = request.command.and_then(|command| program.find_subcommand(command.name));
-    until_closed(write(help::describe(command.unwrap_or(&program)).to_json().as_bytes()))
+    help::describe(command.unwrap_or(&program))
 }
 
-/// clap's complaint as a structured error. Its paragraphs are the fault, any tips, and the usage.
+/// clap's complaint as a structured error: its first paragraph, and its tips or else the usage.
 fn misuse(error: &clap::Error, request: &Request) -> Error {
-    let text = error.to_string();
-    let mut paragraphs =
-        text.split("\n\n").map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
     let sentence = |text: &str| {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut chars = text.chars();
         chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect::<String>()
     };
-    let reason = sentence(paragraphs.next().unwrap_or_default().trim_start_matches("error: "));
-    let advice = sentence(paragraphs.next().unwrap_or_default().trim_start_matches("tip: "));
+    let text = error.to_string();
+    let (fault, rest) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let reason = sentence(fault.trim_start_matches("error: "));
+    let tips = rest.lines().filter_map(|line| line.trim().strip_prefix("tip: ").map(sentence));
+    let advice = tips.reduce(|all, tip| format!("{all}. {tip}"));
+    let advice = advice.unwrap_or_else(|| format!("Usage: {}", model(request).usage));
     match request.command {
         Some(command) => codes::invalid_subcommand_line(reason, advice, command.name),
         None => codes::invalid_command_line(reason, advice),

@@ -9,7 +9,12 @@ use crate::{flags, input};
 pub const COMMAND: Subcommand = Subcommand {
     name: "clean",
     about: "Print terminal output as a person would have seen it: no colours, no redraws",
-    define: |command| command.arg(input::operand()).args(flags::of::<CleanOptions>()),
+    define: |command| {
+        command
+            .after_help("Examples:\n  outcap clean build.log")
+            .arg(input::operand())
+            .args(flags::of::<CleanOptions>())
+    },
     run: |matches, _| {
         let (mut cleaner, mut text) = (Cleaner::new(&flags::read(matches)?, true)?, String::new());
         let streamed = input::each_piece(matches, |bytes| {

@@ -12,6 +12,10 @@ pub const COMMAND: Subcommand = Subcommand {
     define: |command| {
         let records = Arg::new("records").long("records").action(ArgAction::SetTrue);
         command
+            .after_help(
+                "Examples:\n  outcap fit build.log --exit-code 1\n  \
+                 outcap fit --records events.jsonl",
+            )
             .arg(input::operand())
             .arg(records.help("The input is JSON Lines or a JSON array; a bad line is an error"))
             .args(flags::of::<FitOptions>())

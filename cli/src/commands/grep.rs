@@ -11,6 +11,7 @@ pub const COMMAND: Subcommand = Subcommand {
     about: "Give a page of the lines of a stored output that match a pattern",
     define: |command| {
         command
+            .after_help("Examples:\n  outcap grep ID 'error|failed' --context 2")
             .arg(id())
             .arg(Arg::new("PATTERN").required(true).help("A regular expression"))
             .args(flags::of::<GrepOptions>())

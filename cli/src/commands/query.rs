@@ -11,6 +11,7 @@ pub const COMMAND: Subcommand = Subcommand {
     about: "Run a jq filter on a stored document, or on the array of stored records or lines",
     define: |command| {
         command
+            .after_help("Examples:\n  outcap query ID 'map(.status) | unique'")
             .arg(id())
             .arg(Arg::new("FILTER").required(true).help("A jq filter"))
             .args(flags::of::<QueryOptions>())

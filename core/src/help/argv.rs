@@ -175,6 +175,9 @@ impl Line {
         for argument in arguments {
             let own = given.get(&argument.key).map(|value| argument.words(value)).transpose()?;
             let own = own.unwrap_or_default();
+            if !self.last && (own.is_empty() || argument.parameter.variadic) {
+                return Err(argument.must_be("one value, or it would swallow the subcommand"));
+            }
             // A parser fills required arguments first, then optional ones from the left.
             if own.is_empty() {
                 gap.get_or_insert(argument);

@@ -112,6 +112,15 @@ fn a_value_cannot_change_its_place() {
 }
 
 #[test]
+fn an_argument_cannot_swallow_a_subcommand() {
+    let model =
+        json!({ "name": "a", "arguments": [{ "name": "x" }], "subcommands": [{ "name": "b" }] });
+    let command = Command::from_json(&model.to_string()).unwrap();
+    assert_eq!(command.argv("a_b", r#"{"x":"1"}"#).unwrap(), ["1", "b"]);
+    assert_eq!(command.argv("a_b", "{}").unwrap_err().code, "INVALID_ARGUMENT");
+}
+
+#[test]
 fn standard_flags_give_way_to_the_host() {
     let flags = standard_flags(&["--output", "-q", "--json"]);
     let names: Vec<_> = flags.iter().map(|it| (&*it.flag.name, &*it.flag.shorthand)).collect();
