@@ -1,7 +1,7 @@
 //! How arguments, results and errors cross between C and the core.
 //!
 //! Exports take their pointers as `Option<&T>`, `Option<Box<T>>` and [`Out`], which have the layout
-//! of plain pointers. That ties each to one kind of ownership, and keeps `unsafe` to this file.
+//! of plain pointers. That ties each to one kind of ownership, and leaves `unsafe` only for arrays.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -40,18 +40,14 @@ impl outcap_str {
     }
 
     /// The bytes of the argument `name`.
+    #[inline]
     pub(crate) fn bytes(&self, name: &str) -> Result<&[u8]> {
-        match self.len {
-            0 => Ok(&[]),
-            len if self.ptr.is_null() || len > isize::MAX as usize => {
-                Err(codes::invalid_argument(name, "a pointer to as many bytes as its length"))
-            }
-            // SAFETY: the caller promises that `len` bytes are readable during the call.
-            len => Ok(unsafe { std::slice::from_raw_parts(self.ptr.cast(), len) }),
-        }
+        // SAFETY: the caller promises that `len` bytes are readable during the call.
+        unsafe { slice(name, self.ptr.cast(), self.len) }
     }
 
     /// The text of the argument `name`.
+    #[inline]
     pub(crate) fn text(&self, name: &str) -> Result<&str> {
         str::from_utf8(self.bytes(name)?).map_err(|_| codes::invalid_argument(name, "valid UTF-8"))
     }
@@ -60,6 +56,22 @@ impl outcap_str {
     pub(crate) fn options<T: OptionSet>(&self) -> Result<T> {
         T::from_json(self.text("options")?, Spelling::Snake)
     }
+}
+
+/// The array argument `name`.
+///
+/// # Safety
+/// Unless `first` is NULL, it points to `len` values that outlive the result.
+#[inline]
+pub unsafe fn slice<'a, T>(name: &str, first: *const T, len: usize) -> Result<&'a [T]> {
+    if len == 0 {
+        return Ok(&[]);
+    }
+    if first.is_null() || len > isize::MAX as usize / size_of::<T>() {
+        return Err(codes::invalid_argument(name, "a pointer to as many items as its length"));
+    }
+    // SAFETY: the caller's promise, and the checks above.
+    Ok(unsafe { std::slice::from_raw_parts(first, len) })
 }
 
 /// A pointer argument that may not be NULL.
@@ -77,14 +89,34 @@ pub fn enter(error: Out<'_, outcap_error>, call: impl FnOnce() -> Result<()>) ->
     outcap_status::OUTCAP_FAILED
 }
 
-/// The body of an export that makes a handle. `out` is checked first, and written only on success.
+/// The body of an export that returns no status. A panic gives the empty value.
+pub fn quietly<T: Default>(call: impl FnOnce() -> T) -> T {
+    guard(|| Ok(call())).unwrap_or_default()
+}
+
+/// The body of every `_free`.
+pub fn free<T>(handle: Option<Box<T>>) {
+    quietly(|| drop(handle));
+}
+
+/// The body of an export that gives a plain value. `out` is checked first, and written only on
+/// success.
+pub fn give<T>(
+    out: Option<&mut MaybeUninit<T>>,
+    error: Out<'_, outcap_error>,
+    make: impl FnOnce() -> Result<T>,
+) -> outcap_status {
+    enter(error, || {
+        required("out", out)?.write(make()?);
+        Ok(())
+    })
+}
+
+/// The body of an export that makes a handle.
 pub fn produce<T>(
     out: Out<'_, T>,
     error: Out<'_, outcap_error>,
     make: impl FnOnce() -> Result<T>,
 ) -> outcap_status {
-    enter(error, || {
-        required("out", out)?.write(Box::new(make()?));
-        Ok(())
-    })
+    give(out, error, || make().map(Box::new))
 }

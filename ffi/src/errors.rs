@@ -3,10 +3,10 @@
 use outcap::Error;
 use outcap::error::Catalogue;
 
-use crate::boundary::{Out, outcap_status, outcap_str, produce, required};
+use crate::boundary::{free, Out, outcap_status, outcap_str, produce, required};
 use crate::results::outcap_error;
 
-/// Error codes with templates. Any number of threads may use one at once.
+/// Error codes with templates.
 pub struct outcap_catalogue(Catalogue);
 
 /// Checks an error's JSON form, and puts that error in `out`.
@@ -63,5 +63,5 @@ pub extern "C" fn outcap_catalogue_error(
 /// Frees a catalogue.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_catalogue_free(catalogue: Option<Box<outcap_catalogue>>) {
-    drop(catalogue);
+    free(catalogue);
 }

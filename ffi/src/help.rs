@@ -2,10 +2,10 @@
 
 use outcap::help::{Command, standard_flags_json};
 
-use crate::boundary::{Out, outcap_status, outcap_str, produce, required};
+use crate::boundary::{free, Out, outcap_status, outcap_str, produce, required};
 use crate::results::{outcap_buffer, outcap_error};
 
-/// A checked description of a command. Any number of threads may use one at once.
+/// A checked description of a command.
 pub struct outcap_help(Command);
 
 /// Reads a command in the shape of `--help-json`. Its subcommands may be whole commands.
@@ -57,7 +57,7 @@ pub extern "C" fn outcap_help_argv(
 /// Frees a help model.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_help_free(help: Option<Box<outcap_help>>) {
-    drop(help);
+    free(help);
 }
 
 /// Gives a JSON list of the flags for an adapter to add, each with its `role`. `taken` is a JSON

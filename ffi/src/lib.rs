@@ -2,7 +2,9 @@
 #![allow(non_camel_case_types)]
 
 mod boundary;
+mod capture;
 mod errors;
+mod event;
 mod fit;
 mod format;
 mod help;
@@ -11,3 +13,5 @@ mod results;
 mod run;
 mod store;
 mod text;
+mod version;
+mod writer;

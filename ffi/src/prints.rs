@@ -8,7 +8,7 @@ use outcap::options::{OptionSet, Spelling};
 use outcap::prints::{Outcome, Printed, Prints, PrintsOptions, protect_stdout};
 use outcap::sys::stream::Stream;
 
-use crate::boundary::{Out, enter, outcap_status, outcap_str, produce, required};
+use crate::boundary::{free, give, Out, enter, outcap_status, outcap_str, produce, required};
 use crate::results::{outcap_buffer, outcap_error, outcap_reply};
 
 /// A capture of all that the process and its children write to descriptors 1 and 2.
@@ -21,7 +21,7 @@ fn printed(prints: Option<&outcap_prints>) -> outcap::Result<&Printed> {
 /// Starts a capture, after flushing stdout and stderr. While another one runs, `parent` must be the
 /// innermost; otherwise it is NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn outcap_prints_start(
+pub extern "C" fn outcap_prints_new(
     options: outcap_str,
     parent: Option<&outcap_prints>,
     out: Out<'_, outcap_prints>,
@@ -35,7 +35,7 @@ pub extern "C" fn outcap_prints_start(
 
 /// Flushes stdout and stderr, and ends the capture. Its output can be read from then on.
 #[unsafe(no_mangle)]
-pub extern "C" fn outcap_prints_stop(
+pub extern "C" fn outcap_prints_finish(
     prints: Option<&outcap_prints>,
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
@@ -99,7 +99,7 @@ pub extern "C" fn outcap_prints_fit(
 /// Frees a capture, ending it first if need be.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_prints_free(prints: Option<Box<outcap_prints>>) {
-    drop(prints);
+    free(prints);
 }
 
 /// Moves stdout to a private close-on-exec descriptor, for a protocol. From now on, what is written
@@ -110,8 +110,5 @@ pub extern "C" fn outcap_protect_stdout(
     out: Option<&mut MaybeUninit<c_int>>,
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
-    enter(error, || {
-        required("out", out)?.write(protect_stdout()?.as_raw_fd());
-        Ok(())
-    })
+    give(out, error, || Ok(protect_stdout()?.as_raw_fd()))
 }

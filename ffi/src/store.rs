@@ -6,7 +6,7 @@ use outcap::store::cleanup;
 use crate::boundary::{Out, outcap_status, outcap_str, produce};
 use crate::results::{outcap_buffer, outcap_error, outcap_reply};
 
-/// Gives a page of the stored output `id`. The page's `next` is the options that continue it.
+/// Gives a page of the stored output `id`.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_read(
     id: outcap_str,

@@ -6,6 +6,7 @@ use crate::boundary::{Out, outcap_status, outcap_str, produce};
 use crate::results::{outcap_buffer, outcap_error};
 
 /// Gives the text that a person would have seen: no colours, and redraws in their last state.
+/// `text` may be any bytes.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_clean(
     text: outcap_str,

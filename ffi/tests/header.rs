@@ -7,6 +7,9 @@ fn the_header_is_up_to_date() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
     config.header = Some(include_str!("../manual.h").trim_end().into());
+    let version = env!("CARGO_PKG_VERSION");
+    config.after_includes =
+        Some(format!("\n// The version of this header.\n#define OUTCAP_VERSION \"{version}\""));
     let builder = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs"));
     let mut made = Vec::new();
     builder.generate().unwrap().write(&mut made);
