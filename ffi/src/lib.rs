@@ -6,6 +6,7 @@ mod capture;
 mod errors;
 mod event;
 mod fit;
+mod fitter;
 mod format;
 mod help;
 mod prints;

@@ -79,7 +79,7 @@ static void answer(outcap_str name, outcap_str options, const outcap_str *args, 
     if (is(name, "clean")) outcap_clean(args[0], options, &buffer, &error);
     if (is(name, "fit")) outcap_fit(args[0], options, &reply, &error);
     if (is(name, "fit_json")) outcap_fit_json(args[0], options, &reply, &error);
-    if (is(name, "run")) outcap_run(args, count, options, NULL, NULL, &reply, &error);
+    if (is(name, "run")) outcap_run(args, count, outcap_cstr(""), options, NULL, &reply, &error);
     if (is(name, "read")) outcap_read(args[0], options, &reply, &error);
     if (is(name, "read_all")) outcap_read_all(args[0], options, &buffer, &error);
     if (is(name, "grep")) outcap_grep(args[0], args[1], options, &reply, &error);
