@@ -1,17 +1,25 @@
 # Each target installs what it needs. It takes Rust, Node, Python 3 and a C compiler.
 
+PREFIX ?= /usr/local
+
 VENV := .venv/bin
 NODE_BIN := node_modules/.bin
 
-.PHONY: build cli c node python header test test-rust test-node test-python lint fmt bench
+.PHONY: build cli c install node python header test test-rust test-node test-python lint fmt bench
 
 build: cli c node python
 
 cli:
 	cargo build --release -p outcap-cli
 
+# The tests and benchmarks of C and Go use the installation in target/c.
 c:
-	cargo build --release -p outcap-ffi
+	cargo build --release -p outcap-cli -p outcap-ffi
+	ffi/link.sh
+	ffi/install.sh target/c
+
+install: c
+	ffi/install.sh "$(PREFIX)" "$(DESTDIR)"
 
 node: node_modules/.installed
 	node bindings-node/build.js

@@ -31,7 +31,7 @@ class Driver:
 
 
 def compile_c(source, program, *flags):
-    library = ROOT / "target/release/liboutcap_ffi.a"
+    library = ROOT / "target/release/liboutcap.a"
     warnings = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-g", *flags]
     include = f"-I{ROOT / 'include'}"
     command = ["cc", *warnings, include, source, library, "-lm", "-lpthread", "-ldl", "-o", program]

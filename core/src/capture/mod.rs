@@ -13,6 +13,7 @@
 mod display;
 mod event;
 mod execute;
+mod feed;
 mod log;
 mod manager;
 mod payload;
@@ -27,6 +28,7 @@ use crate::option_set;
 pub use display::{Display, DisplayOptions, Verbosity};
 pub use event::{Event, Kind};
 pub use execute::{ExecuteOptions, Execution};
+pub use feed::Feed;
 pub use log::{CommandId, Log};
 pub use manager::{Manager, Prints};
 pub use payload::Payload;

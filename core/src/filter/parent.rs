@@ -9,6 +9,7 @@ use once_cell::race::OnceBox;
 use super::{Answer, Request, SUBCOMMAND};
 use crate::error::{Error, Result, codes};
 use crate::process::{Cancel, Command, Ending, Event, Exit, Input, Process, Stop, signal_name};
+use crate::sys::library::installed_command;
 use crate::sys::stream::Stream;
 
 /// Far more than any filter needs, and less than systems allow one argument.
@@ -19,7 +20,7 @@ const MAX_COMPLAINT_BYTES: usize = 256 << 10;
 static COMMAND: OnceBox<Command> = OnceBox::new();
 
 /// Says how this process starts the `outcap` command, such as through its own interpreter. Only the
-/// first call counts. Without one, `outcap` is looked up on `PATH`.
+/// first call counts. Without one, it is the one installed with the shared C library, or on `PATH`.
 pub fn set_command(command: Command) {
     let _ = COMMAND.set(command.into());
 }
@@ -48,7 +49,8 @@ impl Filter {
         if argument.len() > MAX_FILTER_BYTES {
             return Err(codes::invalid_argument("filter", "shorter than 64 KiB"));
         }
-        let mut command = COMMAND.get().cloned().unwrap_or_else(|| Command::new(["outcap"]));
+        let installed = || Command::new([installed_command().unwrap_or("outcap".into())]);
+        let mut command = COMMAND.get().cloned().unwrap_or_else(installed);
         let program = command.argv.first().cloned().unwrap_or_default();
         command.argv.extend([SUBCOMMAND.into(), argument.into()]);
         let (input, timeout_ms) = (Input::File(data.into()), request.timeout_ms);

@@ -3,6 +3,7 @@
 pub mod child;
 pub mod folder;
 pub mod fork;
+pub mod library;
 pub mod interrupt;
 pub mod limits;
 pub mod mirror;

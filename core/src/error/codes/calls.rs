@@ -21,6 +21,10 @@ codes! {
         message: "Cannot write to stdout: {reason}",
         guidance: "Check the file or device that stdout leads to",
     }
+    "VERSION_MISMATCH" version_mismatch(wanted, found) {
+        message: "The program was built for outcap {wanted}, but its library is {found}",
+        guidance: "Run `make install` in a clone of that version, or build the program again",
+    }
     "INTERNAL_ERROR" internal_error(reason) {
         message: "outcap failed inside: {reason}",
         guidance: "This is a fault in outcap; please report it with the input that caused it",
