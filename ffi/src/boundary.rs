@@ -36,7 +36,10 @@ pub type Out<'a, T> = Option<&'a mut MaybeUninit<Box<T>>>;
 
 impl outcap_str {
     pub(crate) fn new(bytes: &(impl AsRef<[u8]> + ?Sized)) -> Self {
-        Self { ptr: bytes.as_ref().as_ptr().cast(), len: bytes.as_ref().len() }
+        // Rust's empty slices point at address 1, which kills Go if its runtime finds it on a stack.
+        let bytes = bytes.as_ref();
+        let ptr = if bytes.is_empty() { c"".as_ptr() } else { bytes.as_ptr().cast() };
+        Self { ptr, len: bytes.len() }
     }
 
     /// The bytes of the argument `name`.

@@ -8,7 +8,9 @@ use outcap::capture::{Capture, CommandId, Event, Execution, Payload, SectionOpti
 use outcap::error::codes;
 use outcap::json;
 
-use crate::boundary::{Out, enter, free, give, outcap_status, outcap_str, produce, quietly, required};
+use crate::boundary::{
+    Out, enter, free, give, outcap_status, outcap_str, produce, quietly, required,
+};
 use crate::event::{self, outcap_event};
 use crate::results::{outcap_buffer, outcap_error, outcap_reply};
 
@@ -65,7 +67,8 @@ pub extern "C" fn outcap_capture_say(
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
     enter(error, || {
-        core(capture)?.say(CommandId(command), &Event::text(event::kind(kind)?, text.text("text")?));
+        core(capture)?
+            .say(CommandId(command), &Event::text(event::kind(kind)?, text.text("text")?));
         Ok(())
     })
 }
@@ -224,7 +227,9 @@ pub extern "C" fn outcap_capture_result(
             .ok_or_else(|| codes::invalid_argument("capture", "made by outcap_capture_execute"))?;
         let failure = Some(failure.text("failure")?).filter(|text| !text.is_empty());
         let failure = failure.map(json::compact).transpose()?;
-        execution.finish(&mut core.lock(), None, failure.as_deref().map(Payload::Json)).map(Into::into)
+        execution
+            .finish(&mut core.lock(), None, failure.as_deref().map(Payload::Json))
+            .map(Into::into)
     })
 }
 

@@ -3,7 +3,7 @@
 use outcap::Error;
 use outcap::error::Catalogue;
 
-use crate::boundary::{free, Out, outcap_status, outcap_str, produce, required};
+use crate::boundary::{Out, free, outcap_status, outcap_str, produce, required};
 use crate::results::outcap_error;
 
 /// Error codes with templates.

@@ -123,7 +123,11 @@ impl outcap_event {
                 _ => false,
             },
             time_ms: (self.time_ms > 0).then_some(self.time_ms),
-            names: [self.label.text("label")?, self.section.text("section")?, self.key.text("key")?],
+            names: [
+                self.label.text("label")?,
+                self.section.text("section")?,
+                self.key.text("key")?,
+            ],
         })
     }
 
@@ -148,7 +152,11 @@ impl<S: AsRef<str>> Heading<S> {
         let Self { command, kind, option, time_ms, .. } = *self;
         let [label, section, key] = self.names.each_ref().map(S::as_ref);
         if !section.is_empty() {
-            return capture.log(command, section, &Line { kind, payload, source: label, key, time_ms });
+            return capture.log(
+                command,
+                section,
+                &Line { kind, payload, source: label, key, time_ms },
+            );
         }
         let event = match kind {
             Kind::List => Event::list(payload, option),

@@ -2,7 +2,7 @@
 
 use outcap::help::{Command, standard_flags_json};
 
-use crate::boundary::{free, Out, outcap_status, outcap_str, produce, required};
+use crate::boundary::{Out, free, outcap_status, outcap_str, produce, required};
 use crate::results::{outcap_buffer, outcap_error};
 
 /// A checked description of a command.

@@ -8,7 +8,7 @@ use outcap::options::{OptionSet, Spelling};
 use outcap::prints::{Outcome, Printed, Prints, PrintsOptions, protect_stdout};
 use outcap::sys::stream::Stream;
 
-use crate::boundary::{free, give, Out, enter, outcap_status, outcap_str, produce, required};
+use crate::boundary::{Out, enter, free, give, outcap_status, outcap_str, produce, required};
 use crate::results::{outcap_buffer, outcap_error, outcap_reply};
 
 /// A capture of all that the process and its children write to descriptors 1 and 2.

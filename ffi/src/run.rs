@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use outcap::process::{Cancel, Input, Run, RunOptions};
 
-use crate::boundary::{free, slice, Out, outcap_status, outcap_str, produce};
+use crate::boundary::{Out, free, outcap_status, outcap_str, produce, slice};
 use crate::results::{outcap_error, outcap_reply};
 
 /// Ends the commands and queries that were started with it.

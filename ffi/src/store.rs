@@ -61,7 +61,8 @@ pub extern "C" fn outcap_query(
 ) -> outcap_status {
     produce(out, error, || {
         let cancel = cancel.map(|cancel| cancel.0.clone());
-        let query = Query::start(id.text("id")?, filter.text("filter")?, &options.options()?, cancel);
+        let query =
+            Query::start(id.text("id")?, filter.text("filter")?, &options.options()?, cancel);
         query?.finish().map(outcap_reply::new)
     })
 }

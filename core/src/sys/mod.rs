@@ -3,8 +3,8 @@
 pub mod child;
 pub mod folder;
 pub mod fork;
-pub mod library;
 pub mod interrupt;
+pub mod library;
 pub mod limits;
 pub mod mirror;
 pub mod pipe;
