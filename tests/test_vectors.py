@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from drivers import DRIVERS
-from support import numbered
+from support import OUTCAP, numbered
 
 CASES = {
     f"{path.stem}: {name}": steps
@@ -40,6 +40,7 @@ def drivers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("drivers")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OUTCAP_DIR", str(folder / "store"))
+        patch.setenv("PATH", str(OUTCAP.parent), prepend=":")
         started = {name: start(folder) for name, start in DRIVERS.items()}
     yield started
     for driver in started.values():

@@ -11,6 +11,7 @@ module.exports = {
   ...require('./format'),
   ...require('./help'),
   ...require('./prints'),
+  ...require('./query'),
   ...require('./run'),
   ...require('./store'),
   ...require('./text'),

@@ -18,3 +18,6 @@ function load() {
 
 /** The functions of src/. Each module here declares the types of those that it calls. */
 module.exports = load();
+
+// Filters run in the `outcap` command, which is this Node on this package.
+module.exports.setCommand([process.execPath, `${__dirname}/../bin/outcap.js`]);

@@ -8,6 +8,7 @@ mod fit;
 mod format;
 mod help;
 mod prints;
+mod query;
 mod run;
 mod store;
 mod text;

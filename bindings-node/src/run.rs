@@ -78,6 +78,13 @@ fn inherit(variables: Vec<(String, String)>, changes: &mut BTreeMap<String, Opti
     }
 }
 
+impl Runner {
+    /// What cancels the work.
+    pub fn handle(&self) -> Option<Cancel> {
+        self.0.clone()
+    }
+}
+
 impl Drop for Runner {
     fn drop(&mut self) {
         self.cancel();

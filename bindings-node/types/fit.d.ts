@@ -17,8 +17,26 @@ export interface ReplyOptions extends CleanOptions, StoreOptions {
   toolPrefix?: string;
 }
 
+/** Which records a reply is about. */
+export interface Window {
+  /** Skips this many records. */
+  offset?: number;
+  /** Gives at most this many records. */
+  limit?: number;
+  /** Gives the statistics of the records' fields instead of the records. */
+  statsOnly?: boolean;
+}
+
+/** What is done to JSON before its size is measured: the filter, then the window. */
+export interface SelectOptions extends Window {
+  /** Its input is the array of all records, and each output is a record. */
+  jqFilter?: string;
+  /** Ends the filter after this long. */
+  filterTimeoutMs?: number;
+}
+
 /** The options of `fit`. */
-export interface FitOptions extends ReplyOptions {
+export interface FitOptions extends ReplyOptions, SelectOptions {
   /** How the program that wrote this text ended. */
   exitCode?: number;
 }
@@ -45,7 +63,7 @@ export interface FileRef {
   line_count: number;
   /** The records' top-level keys, sorted, as many as fit. */
   fields: string[];
-  summary: { record_count?: number; omitted_fields?: number };
+  summary: { record_count?: number; omitted_fields?: number; omitted_fields_estimate?: number };
 }
 
 interface Notes {
@@ -75,7 +93,7 @@ export type Reply<Data = unknown> =
 
 /** The bare data. */
 export function fit(data: unknown, options: FitOptions & { outputMode: 'legacy' }): unknown;
-/** Fits text, bytes, an array of records or any JSON value. */
+/** Fits text, bytes, an array or iterator of records, or any JSON value. */
 export function fit(data: unknown, options?: FitOptions): Reply;
 
 /** The bare data, made off the event loop. */
@@ -83,5 +101,20 @@ export function fitAsync(
   data: unknown,
   options: FitOptions & { outputMode: 'legacy' },
 ): Promise<unknown>;
-/** `fit`, off the event loop. */
+/** `fit`, off the event loop. It also takes an async iterable, such as a stream. */
 export function fitAsync(data: unknown, options?: FitOptions): Promise<Reply>;
+
+/** Fits records that come one at a time, in flat memory. */
+export class RecordWriter {
+  constructor(options?: FitOptions);
+  /** Adds one record. It is read now, so the caller may reuse it. */
+  write(record: unknown): void;
+  /** Adds each record of an array. */
+  writeAll(records: readonly unknown[]): void;
+  /** Makes the reply. */
+  finish(): Reply;
+  /** `finish`, off the event loop. */
+  finishAsync(): Promise<Reply>;
+  /** Discards the records, unless the reply has been made. */
+  close(): void;
+}

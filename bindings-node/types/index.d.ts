@@ -4,6 +4,7 @@ export * from './fit';
 export * from './format';
 export * from './help';
 export * from './prints';
+export * from './query';
 export * from './run';
 export * from './store';
 export * from './text';

@@ -1,7 +1,7 @@
-import type { Reply, ReplyOptions, Status } from './fit';
+import type { Reply, ReplyOptions, SelectOptions, Status } from './fit';
 
 /** The options of `run`. */
-export interface RunOptions extends ReplyOptions {
+export interface RunOptions extends ReplyOptions, SelectOptions {
   /** The folder to run in. */
   cwd?: string;
   /** Changes to the environment. `null` removes a variable. */

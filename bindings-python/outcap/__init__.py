@@ -13,10 +13,11 @@ except ImportError as error:
 
 from ._errors import Catalogue, StructuredError
 from ._execute import aexecute_command, execute_command
-from ._fit import afit, fit
+from ._fit import RecordWriter, afit, fit
 from ._format import color_enabled, format, format_error, format_table, resolve_format
 from ._native import Capture, Command, Help, Section
 from ._prints import Captured, capture, protect_stdout
+from ._query import aquery, query
 from ._reply import Reply
 from ._run import arun, run
 from ._store import cleanup, grep, read
@@ -30,11 +31,13 @@ __all__ = [
     "Catalogue",
     "Command",
     "Help",
+    "RecordWriter",
     "Reply",
     "Section",
     "StructuredError",
     "aexecute_command",
     "afit",
+    "aquery",
     "arun",
     "capture",
     "clean",
@@ -47,6 +50,7 @@ __all__ = [
     "format_table",
     "grep",
     "protect_stdout",
+    "query",
     "read",
     "resolve_format",
     "run",

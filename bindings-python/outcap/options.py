@@ -35,8 +35,8 @@ class StoreOptions(CleanupOptions, total=False):
     max_total_bytes: int | None
 
 
-class ReplyOptions(CleanOptions, StoreOptions, total=False):
-    """The size and form of a reply, and how its data is cleaned and stored."""
+class SizeOptions(StoreOptions, total=False):
+    """The size and form of a reply, and how its data is stored."""
 
     inline_threshold_bytes: int | None
     max_output_bytes: int | None
@@ -46,7 +46,33 @@ class ReplyOptions(CleanOptions, StoreOptions, total=False):
     tool_prefix: str | None
 
 
-class FitOptions(ReplyOptions, total=False):
+class ReplyOptions(CleanOptions, SizeOptions, total=False):
+    """The size and form of a reply, and how its data is cleaned and stored."""
+
+
+class Window(TypedDict, total=False):
+    """Which records a reply is about."""
+
+    offset: int | None
+    limit: int | None
+    stats_only: bool | None
+
+
+class SelectOptions(Window, total=False):
+    """What is done to JSON before its size is measured: the filter, then the window."""
+
+    jq_filter: str | None
+    filter_timeout_ms: int | None
+
+
+class QueryOptions(SizeOptions, Window, total=False):
+    """The options of `query`."""
+
+    timeout_ms: int | None
+    secrets: Sequence[str] | None
+
+
+class FitOptions(ReplyOptions, SelectOptions, total=False):
     """The options of `fit`."""
 
     exit_code: int | None
@@ -129,7 +155,7 @@ class FormatFlags(TypedDict, total=False):
     env: str | None
 
 
-class RunOptions(ReplyOptions, total=False):
+class RunOptions(ReplyOptions, SelectOptions, total=False):
     """The options of `run`."""
 
     cwd: str | os.PathLike[str] | None

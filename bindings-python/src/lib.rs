@@ -9,6 +9,7 @@ mod format;
 mod help;
 mod objects;
 mod prints;
+mod query;
 mod run;
 mod store;
 mod text;
@@ -26,6 +27,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     format::register(module)?;
     help::register(module)?;
     prints::register(module)?;
+    query::register(module)?;
     run::register(module)?;
     store::register(module)?;
     text::register(module)?;

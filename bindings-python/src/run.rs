@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 use crate::boundary::{self, detached, enter, raise};
 
 /// How long Python may go without running its signal handlers.
-const PATIENCE: Duration = Duration::from_millis(100);
+pub const PATIENCE: Duration = Duration::from_millis(100);
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Run>()

@@ -41,6 +41,7 @@ CALLS = {
     "run": lambda options, *argv: forms(options, "run", "--", *argv),
     "read": lambda options, id: forms(options, "read", id),
     "read_all": lambda options, id: printed(options, "read", id, "--all"),
+    "query": lambda options, id, filter: forms(options, "query", "--", id, filter),
     "grep": lambda options, id, regex: forms(options, "grep", "--", id, regex),
 }
 

@@ -27,6 +27,8 @@ const CALLS = {
   run: async (options, ...argv) => forms(await outcap.run(argv.map(String), options)),
   read: async (options, id) => forms(await outcap.read(`${id}`, options)),
   read_all: async (options, id) => [await outcap.read(`${id}`, { ...options, all: true })],
+  query: async (options, id, filter) => forms(await outcap.query(`${id}`, `${filter}`, options)),
+  write: (options, ...records) => forms(outcap.fit(records.map((r) => JSON.parse(r)).values(), options)),
   grep: async (options, id, regex) => forms(await outcap.grep(`${id}`, `${regex}`, options)),
 };
 

@@ -40,6 +40,8 @@ CALLS = {
     "run": lambda options, *argv: forms(outcap.run(argv, **options)),
     "read": lambda options, id: forms(outcap.read(id.decode(), **options)),
     "read_all": lambda options, id: [outcap.read(id.decode(), all=True, **options)],
+    "query": lambda options, id, jq: forms(outcap.query(id.decode(), jq.decode(), **options)),
+    "write": lambda options, *records: forms(outcap.fit(map(json.loads, records), **options)),
     "grep": lambda options, id, regex: forms(outcap.grep(id.decode(), regex.decode(), **options)),
 }
 

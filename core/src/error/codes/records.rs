@@ -29,6 +29,14 @@ codes! {
         message: "Output '{id}' is partial, so a query on it would be wrong",
         guidance: "Use grep or read, or produce it again with a larger max_file_bytes",
     }
+    "INVALID_ARGUMENT" async_input(call) {
+        message: "The data is asynchronous, and fit cannot wait for it",
+        guidance: "Use {call}",
+    }
+    "WRITER_CLOSED" writer_closed() {
+        message: "The writer has been finished or closed",
+        guidance: "Start another writer",
+    }
     "INVALID_FILTER" invalid_filter(reason, line, column, near) {
         message: "The filter is wrong at line {line}, column {column}, near `{near}`: {reason}",
         guidance: "Correct the jq filter",

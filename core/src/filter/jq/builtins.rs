@@ -8,37 +8,65 @@ use super::{Data, Error, Outcome, Value, formats, patterns, print};
 
 const PATH: &str = "is not a path, which is an array";
 
+/// A builtin that has one output for its input and, if it takes one, the value of its argument.
+pub type Plain = fn(Value, Value) -> Outcome;
+
+/// jaq takes bare function pointers, so each builtin needs a wrapper of its own.
+macro_rules! plain {
+    ($($name:literal / $arity:literal: $run:expr,)*) => {
+        pub fn plain(name: &str, arity: usize) -> Option<Plain> {
+            match (name, arity) {
+                $(($name, $arity) => Some($run),)*
+                _ => None,
+            }
+        }
+
+        fn plain_natives() -> Vec<native::Filter<RunPtr<Data>>> {
+            vec![$(($name, v($arity), |mut cv| {
+                let argument = if $arity == 0 { Value::Null } else { cv.0.pop_var() };
+                bome(($run as Plain)(cv.1, argument))
+            })),*]
+        }
+    };
+}
+
+plain! {
+    "null" / 0: |_, _| Ok(Value::Null),
+    "true" / 0: |_, _| Ok(true.into()),
+    "false" / 0: |_, _| Ok(false.into()),
+    "nan" / 0: |_, _| Ok(f64::NAN.into()),
+    "infinite" / 0: |_, _| Ok(f64::INFINITY.into()),
+    "env" / 0: |_, _| Value::from_map([]),
+    "not" / 0: |value, _| Ok((!value.as_bool()).into()),
+    "isnan" / 0: |value, _| Ok(value.as_number().is_some_and(f64::is_nan).into()),
+    "type" / 0: |value, _| Ok(value.kind().into()),
+    "length" / 0: |value, _| length(&value),
+    "has" / 1: has,
+    "contains" / 1: checked_contains,
+    "indices" / 1: indices,
+    "startswith" / 1: |a, b| Ok(text(&a)?.starts_with(text(&b)?).into()),
+    "endswith" / 1: |a, b| Ok(text(&a)?.ends_with(text(&b)?).into()),
+    "ascii_downcase" / 0: |value, _| Ok(text(&value)?.to_ascii_lowercase().into()),
+    "test" / 1: patterns::test_alone,
+    "tostring" / 0: |value, _| Ok(value.into_string()),
+    "tojson" / 0: |value, _| Ok(print::canonical(&value).into()),
+    "fromjson" / 0: |value, _| from_json(&value),
+    "tonumber" / 0: |value, _| to_number(value),
+    "from_entries" / 0: |value, _| from_entries(value),
+    "join" / 1: formats::join,
+    "@csv" / 0: |value, _| formats::csv(&value),
+    "@tsv" / 0: |value, _| formats::tsv(&value),
+}
+
 /// Names that start with `_` serve the prelude and the rewriting of filters.
 pub fn all() -> impl Iterator<Item = Fun<Data>> {
     let filters = |count| vec![Bind::Fun(()); count].into_boxed_slice();
     let list: Vec<native::Filter<RunPtr<Data>>> = vec![
-        ("null", v(0), |_| bome(Ok(Value::Null))),
-        ("true", v(0), |_| bome(Ok(true.into()))),
-        ("false", v(0), |_| bome(Ok(false.into()))),
-        ("nan", v(0), |_| bome(Ok(f64::NAN.into()))),
-        ("infinite", v(0), |_| bome(Ok(f64::INFINITY.into()))),
-        ("isnan", v(0), |cv| bome(Ok(cv.1.as_number().is_some_and(f64::is_nan).into()))),
-        ("env", v(0), |_| bome(Value::from_map([]))),
-        ("type", v(0), |cv| bome(Ok(cv.1.kind().into()))),
-        ("length", v(0), |cv| bome(length(&cv.1))),
-        ("has", v(1), |cv| unary(cv, has)),
-        ("contains", v(1), |cv| {
-            unary(cv, |a, b| match a.kind() == b.kind() {
-                true => Ok(contains(&a, &b).into()),
-                false => {
-                    Err(a
-                        .error(&format!("and {} cannot have their containment checked", b.brief())))
-                }
-            })
+        ("_direct", v(1), |mut cv| {
+            let index = cv.0.pop_var().as_number().unwrap_or_default() as usize;
+            let output = cv.0.data().direct(index).and_then(|part| part.run(&cv.1).transpose());
+            Box::new(output.map(|output| output.map_err(Into::into)).into_iter())
         }),
-        ("indices", v(1), |cv| unary(cv, indices)),
-        ("tojson", v(0), |cv| bome(Ok(print::canonical(&cv.1).into()))),
-        ("fromjson", v(0), |cv| bome(from_json(&cv.1))),
-        ("tonumber", v(0), |cv| bome(to_number(cv.1))),
-        ("from_entries", v(0), |cv| bome(from_entries(cv.1))),
-        ("join", v(1), |cv| unary(cv, formats::join)),
-        ("@csv", v(0), |cv| bome(formats::csv(&cv.1))),
-        ("@tsv", v(0), |cv| bome(formats::tsv(&cv.1))),
         ("add", filters(1), |cv| {
             box_once(outputs(cv).try_fold(Value::Null, |sum, value| Ok((sum + value?)?)))
         }),
@@ -56,7 +84,7 @@ pub fn all() -> impl Iterator<Item = Fun<Data>> {
         ("_match", v(2), |cv| patterns::call(cv, patterns::matches)),
         ("_pieces", v(2), |cv| patterns::call(cv, patterns::pieces)),
     ];
-    list.into_iter().map(native::run::<Data>)
+    plain_natives().into_iter().chain(list).map(native::run::<Data>)
 }
 
 /// The outputs of a builtin's only argument.
@@ -90,6 +118,19 @@ fn has(value: Value, key: Value) -> Outcome {
     }
 }
 
+fn text(value: &Value) -> Outcome<&str> {
+    value.as_str().ok_or_else(|| value.error("is not a string"))
+}
+
+fn checked_contains(whole: Value, part: Value) -> Outcome {
+    if whole.kind() != part.kind() {
+        return Err(
+            whole.error(&format!("and {} cannot have their containment checked", part.brief()))
+        );
+    }
+    Ok(contains(&whole, &part).into())
+}
+
 fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
         (Value::String(whole), Value::String(part)) => whole.contains(&**part),
@@ -119,9 +160,7 @@ fn indices(whole: Value, part: Value) -> Outcome {
 }
 
 fn from_json(value: &Value) -> Outcome {
-    let text =
-        value.as_str().ok_or_else(|| value.error("is not a string, so it cannot be parsed"))?;
-    Value::parse(text).map_err(|error| value.error(&format!("cannot be parsed: {error}")))
+    Value::parse(text(value)?).map_err(|error| value.error(&format!("cannot be parsed: {error}")))
 }
 
 fn to_number(value: Value) -> Outcome {

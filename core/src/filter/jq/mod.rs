@@ -6,6 +6,7 @@
 
 mod access;
 mod builtins;
+mod direct;
 mod formats;
 mod lazy;
 mod ops;
@@ -22,7 +23,14 @@ pub use value::Value;
 
 type Error = jaq_core::Error<Value>;
 type Outcome<T = Value> = Result<T, Error>;
-type Data = jaq_core::data::JustLut<Value>;
+
+/// Tells jaq what our values are, and that builtins can reach the running program.
+struct Data;
+
+impl jaq_core::DataT for Data {
+    type V<'a> = Value;
+    type Data<'a> = &'a Program;
+}
 
 #[cfg(test)]
 mod tests {
@@ -44,13 +52,18 @@ mod tests {
                     Outputs::Values(values) => values.collect(),
                 }
             };
-            let found = Program::compile(filter).and_then(run).map(Value::from_iter);
-            let found = found.map(|outputs| outputs.to_string());
-            let expected = case.get("outputs").map(|outputs| Value::parse(&outputs.to_string()));
-            let canonical = |json: &String| print::canonical(&Value::parse(json).unwrap());
-            if found.as_ref().ok().map(canonical) != expected.map(|v| print::canonical(&v.unwrap()))
-            {
-                wrong.push(format!("{line}\n  gave {found:?}"));
+            // A definition keeps every part of a filter in the interpreter.
+            for filter in [filter.to_owned(), format!("def unused: .; {filter}")] {
+                let found = Program::compile(&filter).and_then(run).map(Value::from_iter);
+                let found = found.map(|outputs| outputs.to_string());
+                let expected =
+                    case.get("outputs").map(|outputs| Value::parse(&outputs.to_string()));
+                let canonical = |json: &String| print::canonical(&Value::parse(json).unwrap());
+                if found.as_ref().ok().map(canonical)
+                    != expected.map(|v| print::canonical(&v.unwrap()))
+                {
+                    wrong.push(format!("{line}\n  gave {found:?}"));
+                }
             }
         }
         assert!(wrong.is_empty(), "{}", wrong.join("\n"));

@@ -29,15 +29,30 @@ pub struct Pattern {
 
 /// Runs a builtin whose arguments are a pattern and its flags.
 pub fn call(mut cv: Cv<'_, Data>, apply: fn(&Pattern, &str) -> Outcome) -> ValXs<'_, Value> {
+    let (flags, pattern) = (cv.0.pop_var(), cv.0.pop_var());
+    bome(search(cv.1, pattern, flags, apply))
+}
+
+/// `test($re)`, where `$re` may be an array of the pattern and its flags.
+pub fn test_alone(text: Value, pattern: Value) -> Outcome {
+    let Value::Array(both) = &pattern else { return search(text, pattern, Value::Null, test) };
+    let part = |index: usize| both.items().get(index).cloned().unwrap_or_default();
+    search(text, part(0), part(1), test)
+}
+
+fn search(
+    text: Value,
+    pattern: Value,
+    flags: Value,
+    apply: fn(&Pattern, &str) -> Outcome,
+) -> Outcome {
     let string = |value: Value| match value {
         Value::String(text) => Ok(text),
         _ => Err(value.error("cannot be matched, as it is not a string")),
     };
-    let (flags, pattern) = (cv.0.pop_var(), cv.0.pop_var());
-    bome(string(cv.1).and_then(|text| {
-        let flags = Some(flags).filter(|flags| *flags != Value::Null).map(string).transpose()?;
-        apply(&*compiled((string(pattern)?, flags, text.ends_with('\n')))?, &text)
-    }))
+    let text = string(text)?;
+    let flags = Some(flags).filter(|flags| *flags != Value::Null).map(string).transpose()?;
+    apply(&*compiled((string(pattern)?, flags, text.ends_with('\n')))?, &text)
 }
 
 fn compiled(key: Key) -> Outcome<Rc<Pattern>> {

@@ -72,7 +72,6 @@ def todateiso8601: strftime("%Y-%m-%dT%H:%M:%SZ");
 def todate: todateiso8601;
 
 def test($re; $flags): _test($re; $flags);
-def test($re): if $re | type == "array" then _test($re[0]; $re[1]) else _test($re; null) end;
 def match($re; $flags): _match($re; $flags)[];
 def match($re): if $re | type == "array" then match($re[0]; $re[1]) else match($re; null) end;
 def capture($re; $flags): _pieces($re; $flags)[] | objects;

@@ -1,11 +1,13 @@
 //! Compiles a filter, runs it, and puts its failures into words.
 
 use jaq_core::compile::Undefined;
-use jaq_core::load::lex::{Lexer, StrPart, Token};
+use jaq_core::data::HasLut;
+use jaq_core::load::lex::{Lexer, Token};
 use jaq_core::load::parse::{Def, Expect, Parser};
 use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, Exn, Filter, ValT, Vars};
+use jaq_core::{Compiler, Ctx, Exn, Filter, Lut, ValT, Vars};
 
+use super::direct::{self, Direct};
 use super::rewrite::{self, Term};
 use super::{Data, Value, builtins};
 use crate::error::{Error, Result, codes};
@@ -21,7 +23,14 @@ const UNUSED: [&str; 2] = ["scan_", "capture_of_match"];
 /// A compiled filter.
 pub struct Program {
     filter: Filter<Data>,
+    direct: Vec<Direct>,
     gives_elements: bool,
+}
+
+impl<'a> HasLut<'a, Data> for &'a Program {
+    fn lut(&self) -> &'a Lut<Data> {
+        &self.filter.lut
+    }
 }
 
 /// What a filter gives.
@@ -36,7 +45,9 @@ impl Program {
     pub fn compile(code: &str) -> Result<Self> {
         let mut term = parse(code)?;
         rewrite::as_in_jq(&mut term);
-        let (body, gives_elements) = rewrite::streamed(term);
+        let arena = Arena::default();
+        let (mut body, gives_elements) = rewrite::streamed(term);
+        let direct = direct::extract(&mut body, &arena);
 
         let own = load::parse(include_str!("prelude.jq"), |parser| parser.defs());
         let own = own.expect("a test runs the prelude");
@@ -57,7 +68,6 @@ impl Program {
 
         // The loader takes only text as its main module, so the rewritten filter joins the prelude.
         defs.push(Def { name: "__main", args: Vec::new(), body });
-        let arena = Arena::default();
         let modules = Loader::new(defs).load(&arena, File { code: "__main", path: () });
         let modules = modules.ok().expect("one name parses");
         let compiler = Compiler::default().with_funs(natives).with_global_vars(["$ENV"]);
@@ -75,12 +85,17 @@ impl Program {
             };
             invalid(code, name, &reason)
         })?;
-        Ok(Self { filter, gives_elements })
+        Ok(Self { filter, direct, gives_elements })
+    }
+
+    /// The part that `_direct(index)` stands for.
+    pub(super) fn direct(&self, index: usize) -> Option<&Direct> {
+        self.direct.get(index)
     }
 
     /// Runs the filter. `about` says what the input is, for the reader of an error.
     pub fn run<'a>(&'a self, input: Value, about: &'a str) -> Outputs<'a> {
-        let context = Ctx::<Data>::new(&self.filter.lut, Vars::new(Value::from_map([]).ok()));
+        let context = Ctx::<Data>::new(self, Vars::new(Value::from_map([]).ok()));
         let values = self.filter.id.run((context, input));
         let values =
             Box::new(values.map(move |value| value.map_err(|raised| failure(raised, about))));
@@ -126,11 +141,7 @@ fn parse(code: &str) -> Result<Term<'_>> {
     })?;
     // A filter in double quotes is a valid string, but nobody wants its own text back.
     if let Term::Str(None, parts) = &term
-        && let Some(text) = parts.iter().try_fold(String::new(), |text, part| match part {
-            StrPart::Str(part) => Some(text + part),
-            StrPart::Char(c) => Some(format!("{text}{c}")),
-            StrPart::Term(_) => None,
-        })
+        && let Some(text) = direct::literal(parts)
         && (text.starts_with(['.', '[', '{'])
             || text.contains(['(', '|'])
             || ["length", "keys"].contains(&&*text))
