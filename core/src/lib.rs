@@ -21,6 +21,7 @@ pub mod store;
 #[allow(unsafe_code)]
 pub mod sys;
 pub mod text;
+pub mod tools;
 pub mod value;
 
 pub use error::{Error, Result};

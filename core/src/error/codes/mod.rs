@@ -44,7 +44,7 @@ macro_rules! areas {
     };
 }
 
-areas!(calls, capture, format, process, records, store);
+areas!(calls, capture, format, process, records, store, tools);
 
 /// A template, and the names of the values that its constructor takes.
 type Entry = (Template<'static>, &'static [&'static str]);
