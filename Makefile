@@ -21,11 +21,16 @@ c:
 install: c
 	ffi/install.sh "$(PREFIX)" "$(DESTDIR)"
 
-node: node_modules/.installed
+node: node_modules/.installed mcp-server/node_modules/outcap
 	node bindings-node/build.js
 
 python: .venv/.installed
 	VIRTUAL_ENV="$(CURDIR)/.venv" $(VENV)/maturin develop --release --quiet
+
+# outcap-mcp is a package of its own, which finds this checkout as it would an installed outcap.
+mcp-server/node_modules/outcap:
+	mkdir -p $(@D)
+	ln -sfn ../.. $@
 
 node_modules/.installed: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
@@ -45,12 +50,12 @@ test-rust:
 	cargo test --workspace
 
 test-node: build
-	node --test --test-reporter=spec bindings-node/test/*.test.js
+	node --test --test-reporter=spec bindings-node/test/*.test.js mcp-server/test/*.test.js
 
 test-python: build
 	$(VENV)/pytest -q
 
-lint: node_modules/.installed .venv/.installed
+lint: mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	cargo fmt --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	$(VENV)/ruff format --check

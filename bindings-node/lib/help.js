@@ -14,9 +14,16 @@ const { toJson } = require('./values');
  */
 const native = require('./native');
 
+/** The addon's handle of a model. @type {(help: Help) => InstanceType<typeof native.Help>} */
+let nativeOf;
+
 /** A checked description of a command. */
 class Help {
   #native;
+
+  static {
+    nativeOf = (help) => help.#native;
+  }
 
   /** @param {object} model */
   constructor(model) {
@@ -44,4 +51,4 @@ class Help {
   }
 }
 
-module.exports = { Help };
+module.exports = { Help, nativeOf };

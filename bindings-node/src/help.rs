@@ -14,7 +14,7 @@ pub fn standard_flags(taken: String) -> napi::Result<String> {
 
 /// A checked description of a command.
 #[napi]
-pub struct Help(Command);
+pub struct Help(pub(crate) Command);
 
 #[napi]
 impl Help {

@@ -12,4 +12,5 @@ mod query;
 mod run;
 mod store;
 mod text;
+mod tools;
 mod values;

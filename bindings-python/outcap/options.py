@@ -172,3 +172,17 @@ class PrintsOptions(FitOptions, total=False):
     fd: bool | None
     stderr: bool | None
     echo: bool | None
+
+
+class ToolsOptions(ReplyOptions, total=False):
+    """How the results of an MCP server's tools are bounded."""
+
+    exempt: list[str] | None
+    thresholds: dict[str, int] | None
+    record_tools: list[str] | None
+
+
+class WrapOptions(ToolsOptions, total=False):
+    """The options of `outcap.mcp.wrap`."""
+
+    prints: Literal["stdout", "all", "none"] | None

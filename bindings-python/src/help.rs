@@ -20,7 +20,7 @@ fn standard_flags<'py>(taken: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>
 
 /// A checked description of a command, made from a dict in the shape of `--help-json`.
 #[pyclass(frozen, module = "outcap")]
-struct Help(Command);
+pub struct Help(pub Command);
 
 #[pymethods]
 impl Help {

@@ -13,6 +13,7 @@ mod query;
 mod run;
 mod store;
 mod text;
+mod tools;
 mod values;
 
 use pyo3::prelude::*;
@@ -31,5 +32,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     run::register(module)?;
     store::register(module)?;
     text::register(module)?;
+    tools::register(module)?;
     Ok(())
 }

@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod help;
 mod input;
+pub mod mcp;
 mod printer;
 mod progress;
 mod request;

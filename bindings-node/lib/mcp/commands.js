@@ -1,0 +1,83 @@
+// Serves commands as tools, on SDK 2.x.
+'use strict';
+
+const { StructuredError, call, raise } = require('../errors');
+const { protectStdout } = require('../prints');
+const { optionsJson } = require('../values');
+const { native } = require('./addon');
+
+/** @import { Commands } from './addon' */
+/** @typedef {typeof import('@modelcontextprotocol/server')} Sdk */
+
+/**
+ * Runs a call to its end, and gives its result as JSON. It throws if the call is refused.
+ * @param {Commands} commands
+ * @param {string} tool
+ * @param {string} args
+ * @param {AbortSignal} signal
+ * @param {(progress: object) => void} [report]
+ */
+async function runCommand(commands, tool, args, signal, report) {
+  signal.throwIfAborted();
+  const running = call(() => commands.prepare(tool, args));
+  const timer = report && setInterval(() => report(running.progress()), native.progressInterval());
+  const close = () => {
+    clearInterval(timer);
+    running.close();
+  };
+  signal.addEventListener('abort', close);
+  try {
+    return await running.run();
+  } catch (error) {
+    return raise(error);
+  } finally {
+    signal.removeEventListener('abort', close);
+    close();
+  }
+}
+
+/**
+ * A server for one connection.
+ * @param {Sdk} sdk
+ * @param {Commands} commands
+ * @param {{ name: string, version: string }} info
+ */
+function commandServer(sdk, commands, info) {
+  const server = new sdk.Server(info, { capabilities: { tools: {} } });
+  server.setRequestHandler('tools/list', () => JSON.parse(call(() => commands.list())));
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const progressToken = mcpReq._meta?.progressToken;
+    const report = (/** @type {any} */ progress) =>
+      void mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
+    try {
+      const args = JSON.stringify(params.arguments ?? {});
+      return JSON.parse(await runCommand(commands, params.name, args, mcpReq.signal, progressToken == null ? undefined : report));
+    } catch (error) {
+      if (!(error instanceof StructuredError)) throw error;
+      const json = JSON.stringify(error);
+      if (JSON.parse(json).code === 'UNKNOWN_TOOL') throw new sdk.ProtocolError(sdk.INVALID_PARAMS, error.message);
+      return JSON.parse(call(() => native.refusedCall(json)));
+    }
+  });
+  return server;
+}
+
+/** @type {typeof import('../../types/mcp').serveCli} */
+async function serveCli(program, options) {
+  if (native.isToolCall(process.ppid) && program.args.length === 0) {
+    await program.parseAsync();
+    return;
+  }
+  const help = require('../help').nativeOf(require('../commander').describe(program));
+  const [script, ...startedWith] = process.argv.slice(1);
+  const again = [process.execPath, ...process.execArgv, script];
+  const commands = call(() => new native.Commands(help, again, startedWith, optionsJson(options)));
+  const sdk = require('@modelcontextprotocol/server');
+  const { StdioServerTransport, serveStdio } = require('@modelcontextprotocol/server/stdio');
+  const info = { name: program.name(), version: program.version() ?? '' };
+  const transport = new StdioServerTransport(process.stdin, protectStdout());
+  serveStdio(() => commandServer(sdk, commands, info), { transport });
+  await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
+}
+
+module.exports = { commandServer, runCommand, serveCli };

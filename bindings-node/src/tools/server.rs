@@ -1,0 +1,230 @@
+//! What only `outcap-mcp` needs: its command line, and the proxy.
+
+use napi::Either;
+use napi::bindgen_prelude::{AsyncTask, Buffer};
+use napi_derive::napi;
+use outcap::error::codes;
+use outcap::tools::{self, proxy};
+use outcap_cli::mcp::Settings;
+
+use super::commands::Commands;
+use super::http::Api;
+use crate::boundary::{Job, enter, later};
+
+/// What a command line asks for.
+#[napi]
+pub struct Server(Settings);
+
+/// The settings that JavaScript acts on.
+#[napi(object)]
+pub struct Plan {
+    /// The server's name.
+    pub name: String,
+    /// Its version.
+    pub version: String,
+    /// Whether it speaks HTTP.
+    pub http: bool,
+    /// The address to listen on.
+    pub host: String,
+    /// The port to listen on.
+    pub port: u32,
+    /// The other server's command line, or nothing.
+    pub upstream: Vec<String>,
+}
+
+/// Reads a command line. A number is the code to exit with.
+#[napi(catch_unwind)]
+pub fn read_server(args: Vec<String>) -> Either<Server, u8> {
+    let settings = outcap_cli::mcp::settings(args.into_iter().map(Into::into));
+    settings.map_or_else(Either::B, |settings| Either::A(Server(settings)))
+}
+
+/// Throws the error for a request whose session does not exist, or that names none.
+#[napi]
+pub fn refuse_session(is_named: bool) -> napi::Result<()> {
+    enter(|| Err(if is_named { codes::session_ended() } else { codes::no_session() }))
+}
+
+#[napi]
+impl Server {
+    /// The settings that JavaScript acts on.
+    #[napi]
+    pub fn plan(&self) -> Plan {
+        let Settings { options, config, upstream } = &self.0;
+        Plan {
+            name: config.name().into(),
+            version: outcap::VERSION.into(),
+            http: options.http,
+            host: options.host.clone(),
+            port: options.port as u32,
+            upstream: upstream.clone(),
+        }
+    }
+
+    /// The declared commands. The watched ones start now.
+    #[napi]
+    pub fn commands(&mut self) -> napi::Result<Commands> {
+        let (config, options) = (std::mem::take(&mut self.0.config), &self.0.options);
+        enter(|| {
+            tools::Commands::declared(config, options.allow_run, options.tools.clone())
+                .map(Commands)
+        })
+    }
+
+    /// The gate for HTTP.
+    #[napi]
+    pub fn api(&self) -> napi::Result<Api> {
+        let mut options = self.0.options.api.clone();
+        options.allowed_hosts.push(self.0.options.host.clone());
+        enter(|| tools::http::Api::new(&options).map(Api))
+    }
+
+    /// A proxy for one run of the other server.
+    #[napi]
+    pub fn proxy(&self) -> napi::Result<Proxy> {
+        enter(|| {
+            let tools = tools::Tools::new(self.0.options.tools.clone())?;
+            let proxy =
+                proxy::Proxy::new(tools.into(), self.0.upstream.first().map_or("", |it| it))?;
+            Ok(Proxy { proxy: Some(proxy), work: Vec::new() })
+        })
+    }
+}
+
+/// One connection to the other server. It is spent once the server has ended.
+#[napi]
+pub struct Proxy {
+    proxy: Option<proxy::Proxy>,
+    work: Vec<proxy::Work>,
+}
+
+/// What JavaScript must do next. Whatever is empty is left out.
+#[napi(object)]
+pub struct Moves {
+    /// Bytes for the client.
+    pub to_client: Option<Buffer>,
+    /// Bytes for the server.
+    pub to_server: Option<Buffer>,
+    /// Bytes for stderr.
+    pub log: Option<Buffer>,
+    /// How often to call `work`.
+    pub work: Option<u32>,
+}
+
+#[napi]
+impl Proxy {
+    fn step(
+        &mut self,
+        step: impl FnOnce(&mut proxy::Proxy) -> proxy::Moves,
+    ) -> napi::Result<Moves> {
+        let moves = enter(|| Ok(self.proxy.as_mut().map(step).unwrap_or_default()))?;
+        let buffer = |bytes: Vec<u8>| (!bytes.is_empty()).then(|| bytes.into());
+        let work = Some(moves.work.len() as u32).filter(|&count| count > 0);
+        self.work.extend(moves.work);
+        let [to_client, to_server, log] = [moves.to_client, moves.to_server, moves.log].map(buffer);
+        Ok(Moves { to_client, to_server, log, work })
+    }
+
+    /// Takes bytes of the client, or their end.
+    #[napi]
+    pub fn client_wrote(&mut self, bytes: Option<&[u8]>) -> napi::Result<Moves> {
+        self.step(|proxy| match bytes {
+            Some(bytes) => proxy.client_wrote(bytes),
+            None => proxy.client_ended(),
+        })
+    }
+
+    /// Takes bytes of the server's stdout.
+    #[napi]
+    pub fn server_wrote(&mut self, bytes: &[u8]) -> napi::Result<Moves> {
+        self.step(|proxy| proxy.server_wrote(bytes))
+    }
+
+    /// Takes bytes of the server's stderr.
+    #[napi]
+    pub fn server_logged(&mut self, bytes: &[u8]) -> napi::Result<Moves> {
+        self.step(|proxy| proxy.server_logged(bytes))
+    }
+
+    /// Takes the server's end.
+    #[napi]
+    pub fn server_ended(
+        &mut self,
+        code: Option<i32>,
+        signal: Option<String>,
+        failure: String,
+    ) -> napi::Result<Moves> {
+        let moves = self.step(|proxy| proxy.server_ended(code, signal.as_deref(), &failure));
+        self.proxy = None;
+        moves
+    }
+
+    /// A promise of the bytes for the client that the next piece of work gives.
+    #[napi]
+    pub fn work(&mut self) -> AsyncTask<Job<Buffer>> {
+        let work = (!self.work.is_empty()).then(|| self.work.remove(0));
+        later(move || Ok(work.map(proxy::Work::run).unwrap_or_default().into()))
+    }
+}
+
+/// The open HTTP exchanges with one run of the other server.
+#[napi]
+pub struct Exchanges(proxy::Exchanges);
+
+/// The body of a POST, ready for the proxy.
+#[napi(object)]
+pub struct Posted {
+    /// The line for the server.
+    pub line: String,
+    /// The exchange that it opens.
+    pub opens: Option<u32>,
+    /// The exchange that it ends.
+    pub ends: Option<u32>,
+}
+
+/// A message of the server, and where it goes.
+#[napi(object)]
+pub struct Delivery {
+    /// Its exchange, unless it is for the session's own stream.
+    pub exchange: Option<u32>,
+    /// The message.
+    pub message: String,
+    /// The status, if nothing has been sent yet.
+    pub status: u16,
+    /// Whether the stream ends with it.
+    pub is_last: bool,
+}
+
+#[napi]
+impl Exchanges {
+    /// `is_shared` tells a server for all clients from that of one session.
+    #[napi(constructor)]
+    pub fn new(is_shared: bool) -> Self {
+        Self(proxy::Exchanges::new(is_shared))
+    }
+
+    /// Takes the body of a POST.
+    #[napi]
+    pub fn post(&mut self, body: &[u8]) -> napi::Result<Posted> {
+        let proxy::Posted { line, opens, ends } = enter(|| self.0.post(body))?;
+        Ok(Posted { line, opens, ends })
+    }
+
+    /// The line that cancels an exchange whose client has gone.
+    #[napi]
+    pub fn abandon(&mut self, exchange: u32) -> Option<String> {
+        self.0.abandon(exchange)
+    }
+
+    /// Finds the stream for each message.
+    #[napi(catch_unwind)]
+    pub fn deliver(&mut self, lines: &[u8]) -> Vec<Delivery> {
+        let convert = |proxy::Delivery { exchange, message, status, is_last }| Delivery {
+            exchange,
+            message,
+            status,
+            is_last,
+        };
+        self.0.deliver(lines).into_iter().map(convert).collect()
+    }
+}

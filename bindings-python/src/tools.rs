@@ -1,0 +1,179 @@
+//! The MCP tools, for `outcap.mcp`.
+
+use outcap::tools::{self, Route, Sections, Snapshot};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::boundary::{self, detached, enter, raise, string};
+use crate::help::Help;
+use crate::objects::from_json;
+use crate::values::to_json;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("PROGRESS_SECONDS", tools::PROGRESS_INTERVAL.as_secs_f64())?;
+    module.add_function(wrap_pyfunction!(is_tool_call, module)?)?;
+    module.add_class::<Tools>()?;
+    module.add_class::<Commands>()?;
+    module.add_class::<Call>()
+}
+
+/// Lends the sections that Python read to `work`, and converts the JSON that it gives.
+fn with_sections<'py>(
+    sections: &Object<'py>,
+    work: impl FnOnce(Option<&dyn Sections>) -> outcap::Result<String> + Send,
+) -> PyResult<Object<'py>> {
+    let json = (!sections.is_none()).then(|| to_json(sections)).transpose()?;
+    let snapshot = || json.as_deref().map(Snapshot::from_json).transpose();
+    from_json(
+        sections.py(),
+        &detached(sections.py(), || work(snapshot()?.as_ref().map(|it| it as _)))?,
+    )
+}
+
+/// The tools of one server.
+#[pyclass(frozen, module = "outcap._native")]
+struct Tools(tools::Tools);
+
+#[pymethods]
+impl Tools {
+    #[new]
+    fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let (py, options) = (options.py(), boundary::options(options)?);
+        enter(py, || tools::Tools::new(options).map(Self))
+    }
+
+    fn prints(&self) -> &'static str {
+        self.0.options().prints.name()
+    }
+
+    fn definitions<'py>(&self, sections: &Object<'py>) -> PyResult<Object<'py>> {
+        with_sections(sections, |sections| Ok(self.0.definitions(sections)))
+    }
+
+    fn call<'py>(
+        &self,
+        tool: &Object<'py>,
+        arguments: &Object<'py>,
+        sections: &Object<'py>,
+    ) -> PyResult<Object<'py>> {
+        let (tool, arguments) = (string("name", tool)?, to_json(arguments)?);
+        with_sections(sections, |sections| self.0.call(&tool, &arguments, sections))
+    }
+
+    fn list<'py>(&self, result: &Object<'py>, sections: &Object<'py>) -> PyResult<Object<'py>> {
+        let result = to_json(result)?;
+        with_sections(sections, |sections| self.0.list(&result, sections))
+    }
+
+    fn is_listed(&self) -> bool {
+        self.0.is_listed()
+    }
+
+    fn assume_listed(&self) {
+        self.0.assume_listed();
+    }
+
+    fn route(&self, tool: &Object<'_>) -> PyResult<&'static str> {
+        Ok(match self.0.route(&string("name", tool)?) {
+            Route::Server => "server",
+            Route::Records => "records",
+            Route::Own => "own",
+            Route::Unknown => "unknown",
+        })
+    }
+
+    fn forwarded<'py>(&self, tool: &str, arguments: &Object<'py>) -> PyResult<Object<'py>> {
+        let (py, json) = (arguments.py(), to_json(arguments)?);
+        from_json(py, &enter(py, || Ok(self.0.forwarded(tool, &json)))?)
+    }
+
+    fn refusal<'py>(&self, tool: &str, arguments: &Object<'py>) -> PyResult<Option<Object<'py>>> {
+        let (py, json) = (arguments.py(), to_json(arguments)?);
+        enter(py, || Ok(self.0.refusal(tool, &json)))?.map(|json| from_json(py, &json)).transpose()
+    }
+
+    /// `None` if the result passes as it is; else the result as JSON, for `bound`.
+    fn examine(
+        &self,
+        tool: &str,
+        result: &Object<'_>,
+        is_plain: bool,
+    ) -> PyResult<Option<Unbounded>> {
+        let json = to_json(result)?;
+        Ok((!is_plain || !self.0.passes(tool, json.len())).then_some(Unbounded(json)))
+    }
+
+    fn bound<'py>(
+        &self,
+        tool: &str,
+        arguments: &Object<'py>,
+        result: &Unbounded,
+        prints: &str,
+    ) -> PyResult<Option<Object<'py>>> {
+        let (py, arguments) = (arguments.py(), to_json(arguments)?);
+        let bounded = detached(py, || self.0.bound(tool, &arguments, &result.0, prints))?;
+        bounded.map(|json| from_json(py, &json)).transpose()
+    }
+}
+
+/// A result as JSON, which may be too large to copy into a Python string.
+#[pyclass(frozen, module = "outcap._native")]
+struct Unbounded(String);
+
+#[pyfunction]
+fn is_tool_call(parent_id: u32) -> bool {
+    tools::Commands::is_call(parent_id)
+}
+
+/// The commands of a program, as tools.
+#[pyclass(frozen, module = "outcap._native")]
+struct Commands(tools::Commands);
+
+#[pymethods]
+impl Commands {
+    #[new]
+    fn new(
+        help: &Help,
+        program: Vec<String>,
+        started_with: Vec<String>,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<Self> {
+        let (py, model, options) = (options.py(), help.0.clone(), boundary::options(options)?);
+        enter(py, || tools::Commands::of_program(model, program, &started_with, options).map(Self))
+    }
+
+    fn list<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        from_json(py, &enter(py, || self.0.list())?)
+    }
+
+    /// Raises only for an unknown tool.
+    fn prepare(&self, tool: &str, arguments: &Object<'_>) -> PyResult<Call> {
+        let (py, arguments) = (arguments.py(), to_json(arguments)?);
+        match enter(py, || Ok(self.0.prepare(tool, &arguments)))? {
+            Err(error) if error.code == "UNKNOWN_TOOL" => Err(raise(py, &error)),
+            call => Ok(Call(call)),
+        }
+    }
+}
+
+/// One call, or the reason why it was refused.
+#[pyclass(frozen, module = "outcap._native")]
+struct Call(outcap::Result<tools::Call>);
+
+#[pymethods]
+impl Call {
+    fn run<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let run = || Ok(self.0.as_ref().map_or_else(tools::Call::refusal, |call| call.run()));
+        from_json(py, &detached(py, run)?)
+    }
+
+    fn progress(&self) -> (f64, String) {
+        self.0.as_ref().map(|call| call.progress()).unwrap_or_default()
+    }
+
+    fn cancel(&self) {
+        self.0.iter().for_each(|call| call.cancel());
+    }
+}

@@ -1,0 +1,57 @@
+// The sessions of revision 2025-11-25 over HTTP. A client often leaves without ending its own.
+'use strict';
+
+const { randomUUID } = require('node:crypto');
+const { call, native } = require('outcap/mcp/internal');
+
+/** @import { IncomingMessage, ServerResponse } from 'node:http' */
+
+/** How long a session lasts with no request open. */
+const IDLE_MS = 30 * 60 * 1000;
+/** Past this many, the one that has been idle longest ends. Behind the proxy each is a process. */
+const MAX_SESSIONS = 32;
+
+/** @template {{ close(): unknown }} T */
+class Sessions {
+  /** The least recently used comes first. @type {Map<string, { value: T, open: number, timer: NodeJS.Timeout }>} */
+  #all = new Map();
+
+  /** @type {(make: (id: string) => T) => T} */
+  add(make) {
+    const idle = [...this.#all].find(([, session]) => session.open === 0);
+    if (idle && this.#all.size >= MAX_SESSIONS) this.end(idle[0]);
+    const id = randomUUID();
+    const timer = setTimeout(() => this.#all.get(id)?.open || this.end(id), IDLE_MS).unref();
+    const value = make(id);
+    this.#all.set(id, { value, open: 0, timer });
+    return value;
+  }
+
+  /** The session that a request names. @type {(request: IncomingMessage, response: ServerResponse) => T} */
+  of(request, response) {
+    const id = String(request.headers['mcp-session-id']);
+    const session = this.#all.get(id) ?? call(() => native.refuseSession(id !== 'undefined'));
+    this.#all.delete(id);
+    this.#all.set(id, session);
+    session.open++;
+    response.once('close', () => {
+      session.open--;
+      if (this.#all.has(id)) session.timer.refresh();
+    });
+    return session.value;
+  }
+
+  /** @param {string} id */
+  end(id) {
+    const session = this.#all.get(id);
+    this.#all.delete(id);
+    clearTimeout(session?.timer);
+    return session?.value.close();
+  }
+
+  close() {
+    return Promise.all([...this.#all.keys()].map((id) => this.end(id)));
+  }
+}
+
+module.exports = { Sessions };

@@ -1,0 +1,35 @@
+// Both modes on stdio.
+'use strict';
+
+const { commandServer } = require('outcap/mcp/internal');
+const { exitCodeOf, onStop } = require('./signals');
+const { Upstream } = require('./upstream');
+
+/** @import { Commands, Plan, Proxy } from '../../bindings-node/lib/mcp/addon' */
+
+/** @type {(commands: Commands, plan: Plan) => void} */
+function serve(commands, { name, version }) {
+  const sdk = require('@modelcontextprotocol/server');
+  const { serveStdio } = require('@modelcontextprotocol/server/stdio');
+  const handle = serveStdio(() => commandServer(sdk, commands, { name, version }));
+  process.once('exit', () => commands.close());
+  onStop((signal) => handle.close().then(() => process.exit(exitCodeOf(signal))));
+}
+
+/** @type {(proxy: Proxy, argv: string[]) => void} */
+function proxy(proxy, argv) {
+  const { stdin, stdout } = process;
+  const upstream = new Upstream(proxy, argv, (bytes) => {
+    if (!stdout.write(bytes)) upstream.pause();
+  });
+  stdout.on('drain', () => upstream.resume()).on('error', () => upstream.close());
+  stdin.on('data', (bytes) => upstream.write(bytes, () => stdin.resume()) || stdin.pause());
+  stdin.on('end', () => upstream.close()).on('error', () => upstream.close());
+  onStop((signal) => upstream.kill(signal));
+  upstream.ended.then((code) => {
+    process.exitCode = code;
+    stdin.destroy();
+  });
+}
+
+module.exports = { proxy, serve };

@@ -1,0 +1,84 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const { test } = require('node:test');
+const { Capture, fit } = require('outcap');
+const { Tools } = require('outcap/mcp');
+const { connect, fixture, idIn, said, sizeOf, tempDir, until } = require('./support');
+
+const wrapped = (t, server, client, options) => connect(t, client, [fixture('sdk-server.js'), server, JSON.stringify(options)]);
+
+for (const [server, kind] of [['1.x', '1.x'], ['2.x', '2.x'], ['2.x', '2026-07-28']]) {
+  test(`a wrapped ${server} server, with the client ${kind}`, async (t) => {
+    const client = await wrapped(t, server, kind, { exempt: ['whole'], recordTools: ['rows'] });
+
+    await t.test('bounds a large result before any list', async () => {
+      const result = await client.call('lines', { count: 50_000 });
+      assert.ok(sizeOf(result) <= 4096);
+      assert.match(said(await client.call('read_output', { id: idIn(result), line: 25_000, limit: 1 })), /^line 25000\n/);
+    });
+    await t.test('keeps output schemas valid', async () => {
+      const { tools } = await client.listTools();
+      assert.deepEqual(tools.filter((tool) => tool.outputSchema).map((tool) => tool.name), ['whole']);
+      assert.equal((await client.call('rows', { count: 2 })).structuredContent.rows.length, 2);
+      assert.equal((await client.call('whole', { count: 5000 })).structuredContent.rows.length, 5000);
+      const large = await client.call('rows', { count: 5000 });
+      assert.ok(sizeOf(large) <= 4096 && !large.structuredContent);
+      const found = await client.call('query_output', { id: idIn(large), filter: '.rows[4999].name' });
+      assert.equal(said(found), '"row 4999"\n');
+    });
+    await t.test('takes record options', async () => {
+      const result = await client.call('rows', { count: 5000, jq_filter: '.[].n', offset: 10, limit: 2 });
+      assert.equal(said(result), '10\n11\n');
+      assert.ok((await client.call('rows', { count: 1, limit: 'x' })).isError);
+    });
+    await t.test('keeps a failure a failure', async () => {
+      const result = await client.call('throws', { count: 9000 });
+      assert.ok(result.isError && sizeOf(result) <= 4096 && idIn(result));
+    });
+    await t.test('gives each call its own prints, and the protocol none', async () => {
+      const results = await Promise.all([client.call('prints', { word: 'a', ms: 60 }), client.call('prints', { word: 'b', ms: 5 })]);
+      assert.deepEqual(results.map(said), ['done\n[stdout]\na\na', 'done\n[stdout]\nb\nb']);
+      assert.equal(said(await client.call('strays', {})), 'done');
+      await until(() => client.log.includes('logged a') && client.log.includes('rawkid'));
+      assert.deepEqual(client.errors, []);
+    });
+    await t.test('serves sections', async () => {
+      await client.call('builds', {});
+      assert.match(said(await client.call('get_section_logs', { section: 'BUILD' })), /^\d\d:\d\d:\d\d \[BUILD {3}\] compiled\n$/);
+    });
+  });
+}
+
+test('stderr joins a result when asked to', async (t) => {
+  const client = await wrapped(t, '2.x', '2.x', { prints: 'all' });
+  assert.match(said(await client.call('prints', { word: 'a', ms: 0 })), /\[stderr\]\nlogged a/);
+});
+
+for (const args of [[fixture('cli.js'), 'mcp'], ['--no-warnings', fixture('cli.js')]]) {
+  test(`a commander program serves its commands (${args.length === 2 && args[1] === 'mcp' ? 'subcommand' : 'top level'})`, async (t) => {
+    const client = await connect(t, '2.x', args);
+    const names = (await client.listTools()).tools.map((tool) => tool.name);
+    assert.deepEqual(names.filter((name) => name.startsWith('notes')), ['notes_say', 'notes_fail']);
+    assert.match(said(await client.call('notes_say', { word: '--help', times: 2 })), /^Succeeded[^]*--help\n--help/);
+    const failed = await client.call('notes_fail', {});
+    assert.ok(failed.isError && /exit code 4[^]*no such note/.test(said(failed)));
+  });
+}
+
+test('the tools can be mounted by hand', async (t) => {
+  const [dir, sections] = [tempDir(t), new Capture({ suppressConsole: true })];
+  const tools = new Tools({ dir, sections });
+  sections.section('DEPLOY');
+  assert.match(tools.definitions()[4].description, /DEPLOY/);
+  assert.match(said(await tools.call('get_section_logs', { section: 'X' })), /Available sections: DEPLOY/);
+  const { id } = fit('found\n', { dir, outputMode: 'file_ref' }).file_ref;
+  assert.match(said(await tools.call('read_output', { id })), /^found\n/);
+  await assert.rejects(tools.call('read'), { code: 'UNKNOWN_TOOL' });
+});
+
+test('importing loads no SDK', () => {
+  const script = `['', '/mcp', '/http'].map((it) => require('outcap' + it)); Object.keys(require.cache).some((it) => it.includes('modelcontext'))`;
+  assert.equal(String(execFileSync(process.execPath, ['-p', script], { cwd: __dirname })), 'false\n');
+});
