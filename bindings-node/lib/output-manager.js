@@ -6,15 +6,13 @@
 // nothing here needs `fs`, `path` or a timer.
 
 const { dropInBook, executeCommand } = require('./capture/capture');
-const { KIND, goesToStderr, headOf, labelOf, optionsOf, textOf } = require('./capture/book');
+const { KIND, goesToStderr, headOf, labelOf, logs, optionsOf, textOf } = require('./capture/book');
 const { excuse, streamFor } = require('./capture/streams');
 const { toJson } = require('./values');
 const native = require('./native');
 
 const VERBOSITY = { QUIET: 0, NORMAL: 1, VERBOSE: 2, DEBUG: 3 };
 
-/** The flags of `configure`, in the order of `configure_drop_in` in src/capture/drop_in.rs. */
-const FLAGS = ['quiet', 'verbose', 'debug', 'noColor', 'json', 'suppressConsole', 'captureOutput'];
 /** Stands for the command that the drop-in is in. */
 const CURRENT = -1;
 
@@ -47,7 +45,7 @@ function say(kind, value, label) {
   const words = head === kind || !isMessage ? undefined : kind === KIND.raw ? text : spoken(value);
   book.detectColor();
   const stream = streamFor(kind);
-  for (const line of book.log.prints(head, text, label, words)) {
+  for (const line of logs.prints(book.log, head, text, label, words)) {
     if (goesToStderr(kind)) console.error(line);
     // The console shows a raw value in its own way, unless a secret had to be masked.
     else console.log(kind === KIND.raw && line === text ? value : line);
@@ -65,36 +63,42 @@ function styled(kind, value, label) {
   const book = dropInBook();
   const said = kind === KIND.section ? value : (spoken(value) ?? value);
   book.detectColor();
-  return book.log.format(headOf(kind, said), textOf(said), label);
+  return logs.format(book.log, headOf(kind, said), textOf(said), label);
+}
+
+/**
+ * Two bits for a setting: whether it is given, and whether it is on.
+ * @param {unknown} flag
+ */
+function bits(flag) {
+  return flag === undefined ? 0 : flag ? 3 : 1;
 }
 
 /** @param {Record<string, any>} [options] Unknown options are ignored. */
 function configure(options) {
-  const book = dropInBook();
-  let flags = 0;
-  for (let at = 0; at < FLAGS.length; at++) {
-    const flag = options?.[FLAGS[at]];
-    if (flag !== undefined) flags |= (flag ? 3 : 1) << (2 * at);
-  }
+  const { quiet, verbose, debug, noColor, json, suppressConsole, captureOutput } = options ?? {};
+  const flags = [quiet, verbose, debug, noColor, json, suppressConsole, captureOutput];
+  const packed = flags.reduce((all, flag, at) => all | (bits(flag) << (2 * at)), 0);
   const secrets = options?.secrets ? [options.secrets].flat().map(labelOf) : undefined;
-  book.shown = book.log.configureDropIn(flags, secrets);
-  if (options?.commandName) setCommandContext(options.commandName);
+  const command = options?.commandName ? labelOf(options.commandName) : undefined;
+  const book = dropInBook();
+  book.shown = logs.configureDropIn(book.log, packed, secrets, command);
 }
 
 function reset() {
   const book = dropInBook();
-  book.shown = book.log.reset();
+  book.shown = logs.reset(book.log);
   book.forgetColor();
 }
 
 /** @param {string | null} name */
 function setCommandContext(name) {
-  dropInBook().log.setCommand(labelOf(name));
+  logs.setCommand(dropInBook().log, labelOf(name));
 }
 
 /** @param {string} [name] */
 function grouped(name) {
-  const json = dropInBook().log.output(name);
+  const json = logs.output(dropInBook().log, name);
   return json === null ? null : JSON.parse(json);
 }
 
@@ -103,9 +107,31 @@ function toSimpleFormat(output) {
   return JSON.parse(native.groupedToSimple(toJson(output)));
 }
 
-/** @param {unknown} output */
+/**
+ * A long group of strings would spend most of its time crossing to the core and back. So the core
+ * lays out two stand-ins in its place, and the messages are joined by what it put between those.
+ * @param {any} output
+ */
 function toMarkdown(output) {
-  return native.groupedToMarkdown(toJson(output));
+  const long = ['success', 'info', 'warning'].filter((group) => isLongText(output?.[group]));
+  if (long.length === 0) return native.groupedToMarkdown(toJson(output));
+  const unique = Math.random();
+  const standIn = (/** @type {string} */ group) => `<${group} ${unique}>`;
+  const short = long.map((group) => [group, [standIn(group), standIn(group), output[group].at(-1)]]);
+  let rest = native.groupedToMarkdown(toJson({ ...output, ...Object.fromEntries(short) }));
+  let markdown = '';
+  for (const group of long) {
+    const [before, between, after] = rest.split(standIn(group));
+    markdown += before + output[group].slice(0, -1).join(between).toWellFormed();
+    rest = after;
+  }
+  return markdown + rest;
+}
+
+/** @param {unknown} items */
+function isLongText(items) {
+  if (!Array.isArray(items) || items.length < 100) return false;
+  return items.findIndex((item) => typeof item !== 'string') < 0;
 }
 
 /** @param {unknown} output @param {string} [format] */
@@ -154,17 +180,17 @@ exports.detail = (text) => say(KIND.detail, text, '');
 
 exports.setCommandContext = setCommandContext;
 /** @type {Api['pushCommandContext']} */
-exports.pushCommandContext = (name) => dropInBook().log.pushCommand(labelOf(name));
+exports.pushCommandContext = (name) => logs.pushCommand(dropInBook().log, labelOf(name));
 /** @type {Api['popCommandContext']} */
-exports.popCommandContext = () => dropInBook().log.popCommand();
+exports.popCommandContext = () => logs.popCommand(dropInBook().log);
 /** @type {Api['getCurrentCommand']} */
-exports.getCurrentCommand = () => dropInBook().log.currentCommand();
+exports.getCurrentCommand = () => logs.currentCommand(dropInBook().log);
 /** @type {Api['getCapturedOutput']} */
 exports.getCapturedOutput = () => grouped();
 /** @type {Api['getCommandOutput']} */
 exports.getCommandOutput = (name) => grouped(labelOf(name));
 /** @type {Api['resetCommandOutput']} */
-exports.resetCommandOutput = (name) => dropInBook().log.forgetCommand(labelOf(name));
+exports.resetCommandOutput = (name) => logs.forgetCommand(dropInBook().log, labelOf(name));
 
 exports.toSimpleFormat = toSimpleFormat;
 exports.toMarkdown = toMarkdown;

@@ -1,11 +1,13 @@
 //! How arguments, results and errors cross between JavaScript and the core.
 
 use napi::bindgen_prelude::{AsyncTask, FromNapiValue, ToNapiValue, TypeName, Uint8ArraySlice};
-use napi::{Env, JsString, JsValue, Task, Unknown, ValueType};
+use napi::{Env, JsValue, Task, Unknown, ValueType};
 use outcap::error::{codes, guard};
 use outcap::forms::Forms;
 use outcap::json::quote_unsafe_integers;
 use outcap::options::{OptionSet, Spelling};
+
+pub use crate::strings::{into_js, to_js};
 
 /// Calls the core. An error or a panic is thrown as its JSON, which lib/errors.js revives.
 pub fn enter<T>(call: impl FnOnce() -> outcap::Result<T>) -> napi::Result<T> {
@@ -20,16 +22,6 @@ pub fn options<T: OptionSet>(json: Option<String>) -> outcap::Result<T> {
 /// Reads an argument that must be a string.
 pub fn string(name: &str, value: Unknown<'_>) -> outcap::Result<String> {
     String::from_unknown(value).map_err(|_| codes::invalid_argument(name, "a string"))
-}
-
-/// `text` as a JavaScript string. V8's own conversion from UTF-8 is several times slower.
-pub fn to_js<'env>(env: &'env Env, text: &str) -> napi::Result<JsString<'env>> {
-    if text.is_ascii() {
-        return env.create_string_latin1(text);
-    }
-    let mut units = vec![0; text.len()];
-    let len = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
-    env.create_string_utf16(&units[..len])
 }
 
 /// Lends the bytes of a string or a `Uint8Array` to `work`.

@@ -11,6 +11,7 @@ mod prints;
 mod query;
 mod run;
 mod store;
+mod strings;
 mod text;
 mod tools;
 mod values;

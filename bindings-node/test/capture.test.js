@@ -70,6 +70,21 @@ test('queued text of any width survives, in several captures at once', () => {
   assert.deepEqual(captures.map((capture) => JSON.parse(capture.render('grouped')).error), said);
 });
 
+test('long views are whole, also after a collection and when a Worker ends holding one', () => {
+  const code = `
+    const out = new (require('outcap').Capture)({ suppressConsole: true });
+    const lines = Array.from({ length: 90000 }, (_, n) => 'line ' + n + ' ' + 'x'.repeat(50));
+    lines.forEach((line) => out.info(line));
+    globalThis.views = ['grouped', 'markdown', 'grouped'].map((view) => out.render(view)).slice(0, 2);
+    gc();
+    assert.deepEqual(JSON.parse(views[0]).info, lines);
+    assert.ok(views[1] === lines.map((line) => 'ℹ️ ' + line + '\\n').join('\\n'));`;
+  const inWorker = JSON.stringify(`const assert = require('assert'); ${code}`);
+  const args = ['--expose-gc', '-e', `${code}; new worker_threads.Worker(${inWorker}, { eval: true })`];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: __dirname, encoding: 'utf8' });
+  assert.deepEqual([status, stderr], [0, '']);
+});
+
 test('a thousand concurrent commands never mix', async () => {
   const [out, other] = [silent(), silent()];
   const work = (n) =>

@@ -50,27 +50,25 @@ impl<'a, 'py> Walk<'a, 'py> {
     /// Runs no Python code before it owns `value`, so `value` may be borrowed from a container.
     #[inline(always)]
     fn write(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
-        if let Ok(string) = value.cast_exact::<PyString>() {
-            if let Ok(text) = string.to_str() {
-                write_string(self.out, text);
-                return Ok(());
-            }
-        } else if value.is_exact_instance_of::<PyInt>() {
-            if let Some(integer) = small_integer(value) {
-                self.out.push_str(itoa::Buffer::new().format(integer));
-                return Ok(());
-            }
-        } else if let Ok(float) = value.cast_exact::<PyFloat>() {
-            value::write_float(self.out, float.value());
-            return Ok(());
-        } else if let Ok(flag) = value.cast_exact::<PyBool>() {
-            self.out.push_str(if flag.is_true() { "true" } else { "false" });
-            return Ok(());
+        if let Some(text) = exact_str(value) {
+            write_string(self.out, text);
+        } else if let Some(integer) = small_integer(value) {
+            self.out.push_str(itoa::Buffer::new().format(integer));
+        } else if value.is_exact_instance_of::<PyFloat>() {
+            // SAFETY: the object is live and exactly a float, for which the call cannot fail.
+            value::write_float(self.out, unsafe { ffi::PyFloat_AsDouble(value.as_ptr()) });
+        } else if value.is_exact_instance_of::<PyBool>() {
+            self.out.push_str(if value.is(&*PyBool::new(value.py(), true)) {
+                "true"
+            } else {
+                "false"
+            });
         } else if value.is_none() {
             self.out.push_str("null");
-            return Ok(());
+        } else {
+            return self.enter(&value.clone(), depth);
         }
-        self.enter(&value.clone(), depth)
+        Ok(())
     }
 
     fn enter(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
@@ -86,12 +84,12 @@ impl<'a, 'py> Walk<'a, 'py> {
             return Ok(());
         }
         self.ancestors.push(address);
-        let written = if let Ok(dict) = value.cast_exact::<PyDict>() {
-            self.dict(dict, depth + 1)
-        } else if let Ok(list) = value.cast_exact::<PyList>() {
-            self.array(list.iter(), depth + 1)
-        } else if let Ok(tuple) = value.cast_exact::<PyTuple>() {
-            self.array(tuple.iter(), depth + 1)
+        let written = if value.is_exact_instance_of::<PyDict>() {
+            self.dict(value, depth + 1)
+        } else if value.is_exact_instance_of::<PyList>() {
+            self.array(value, ffi::PyList_Size, ffi::PyList_GetItem, depth + 1)
+        } else if value.is_exact_instance_of::<PyTuple>() {
+            self.array(value, ffi::PyTuple_Size, ffi::PyTuple_GetItem, depth + 1)
         } else {
             self.instance(value, depth)
         };
@@ -114,13 +112,20 @@ impl<'a, 'py> Walk<'a, 'py> {
         Ok(())
     }
 
+    /// `size` and `item` are the C functions for the type of `array`.
+    #[inline(always)]
     fn array(
         &mut self,
-        items: impl Iterator<Item = Bound<'py, PyAny>>,
+        array: &Bound<'py, PyAny>,
+        size: unsafe extern "C" fn(*mut ffi::PyObject) -> isize,
+        item: unsafe extern "C" fn(*mut ffi::PyObject, isize) -> *mut ffi::PyObject,
         depth: usize,
     ) -> PyResult<()> {
         self.out.push('[');
-        for item in items {
+        // SAFETY: `array` is live. Its size is read each time, since an item's code may change it.
+        for index in (0..).take_while(|&index| index < unsafe { size(array.as_ptr()) }) {
+            // SAFETY: the index is in range, and `write` takes an item that is only borrowed.
+            let item = unsafe { Borrowed::from_ptr(array.py(), item(array.as_ptr(), index)) };
             self.write(&item, depth)?;
             self.out.push(',');
         }
@@ -129,16 +134,16 @@ impl<'a, 'py> Walk<'a, 'py> {
     }
 
     /// Uses `PyDict_Next` itself: PyO3's iterator panics if another thread changes the dict.
-    fn dict(&mut self, dict: &Bound<'py, PyDict>, depth: usize) -> PyResult<()> {
+    fn dict(&mut self, dict: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
         self.out.push('{');
         let (mut position, mut key, mut value) = (0, std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: `dict` is a live dict, and the call checks `position` against its present size.
         while unsafe { ffi::PyDict_Next(dict.as_ptr(), &mut position, &mut key, &mut value) } != 0 {
             // SAFETY: the dict owns both until Python code runs, and they are cloned before any does.
-            let [key, value] =
-                [key, value].map(|ptr| unsafe { Borrowed::from_ptr(dict.py(), ptr) });
-            let plain = key.cast_exact::<PyString>().ok();
-            if let Some(key) = plain.as_ref().and_then(|key| key.to_str().ok()) {
+            let (key, value) = unsafe {
+                (Borrowed::from_ptr(dict.py(), key), Borrowed::from_ptr(dict.py(), value))
+            };
+            if let Some(key) = exact_str(&key) {
                 write_string(self.out, key);
                 self.out.push(':');
                 self.write(&value, depth)?;
@@ -170,7 +175,7 @@ impl<'a, 'py> Walk<'a, 'py> {
 
     #[inline]
     fn close(&mut self, bracket: char) {
-        if self.out.ends_with(',') {
+        if self.out.as_bytes().last() == Some(&b',') {
             self.out.pop();
         }
         self.out.push(bracket);
@@ -229,9 +234,30 @@ impl<'a, 'py> Walk<'a, 'py> {
     }
 }
 
+/// The text of what is exactly a `str`, unless it has a lone surrogate.
+#[inline(always)]
+pub fn exact_str<'a>(value: &'a Bound<'_, PyAny>) -> Option<&'a str> {
+    if !value.is_exact_instance_of::<PyString>() {
+        return None;
+    }
+    let mut len = 0;
+    // SAFETY: a string keeps its UTF-8 for as long as it lives, and a failure is cleared.
+    unsafe {
+        let text = ffi::PyUnicode_AsUTF8AndSize(value.as_ptr(), &mut len);
+        if text.is_null() {
+            ffi::PyErr_Clear();
+            return None;
+        }
+        Some(str::from_utf8_unchecked(std::slice::from_raw_parts(text.cast(), len as usize)))
+    }
+}
+
 /// An `int` that fits 64 bits. Unlike `extract`, this makes no exception for one that does not.
 #[inline]
 fn small_integer(integer: &Bound<'_, PyAny>) -> Option<i64> {
+    if !integer.is_exact_instance_of::<PyInt>() {
+        return None;
+    }
     let mut overflow = 0;
     // SAFETY: the object is live and exactly an int, for which the call cannot fail.
     let value = unsafe { ffi::PyLong_AsLongLongAndOverflow(integer.as_ptr(), &mut overflow) };

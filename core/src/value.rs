@@ -49,7 +49,8 @@ pub fn write_float(out: &mut String, float: f64) {
     // Between these bounds both notations are positional.
     if size == 0.0 || (1e-4..1e15).contains(&size) {
         let text = buffer.format_finite(float);
-        out.push_str(text.strip_suffix(".0").unwrap_or(text));
+        let is_whole = matches!(text.as_bytes(), [.., b'.', b'0']);
+        out.push_str(&text[..text.len() - 2 * usize::from(is_whole)]);
     } else {
         write_extreme(out, float);
     }

@@ -8,6 +8,9 @@ const { raise } = require('../errors');
 const { toLoggedJson } = require('../values');
 const native = require('../native');
 
+/** The calls on a log, from src/capture. Each takes `book.log` first. */
+const logs = native.log;
+
 /** @type {[string, boolean][]} */
 const kinds = native.eventKinds();
 /** The number of each kind of event, by its name. */
@@ -29,7 +32,7 @@ function flush() {
   queue.log = undefined;
   queue.text = '';
   queue.count = 0;
-  if (count > 0) log.keep(text, frames, count);
+  if (count > 0) logs.keep(log, text, frames, count);
 }
 
 class Book {
@@ -43,10 +46,10 @@ class Book {
   /** @param {any} log */
   constructor(log) {
     this.#log = log;
-    this.shown = log.shownKinds();
+    this.shown = logs.shownKinds(log);
   }
 
-  /** The addon's log, up to date. */
+  /** The log's handle, up to date. */
   get log() {
     if (queue.log === this.#log) flush();
     return this.#log;
@@ -56,7 +59,7 @@ class Book {
   detectColor() {
     if (this.#hasColor) return;
     this.#hasColor = true;
-    this.#log.detectColor(process.env, !!process.stdout.isTTY, !!process.stderr.isTTY);
+    logs.detectColor(this.#log, process.env, !!process.stdout.isTTY, !!process.stderr.isTTY);
   }
 
   /** Makes the next shown event look at the environment again. */
@@ -141,4 +144,4 @@ function attempt(call) {
   }
 }
 
-module.exports = { Book, KIND, attempt, goesToStderr, headOf, labelOf, optionsOf, textOf };
+module.exports = { Book, KIND, attempt, goesToStderr, headOf, labelOf, logs, optionsOf, textOf };

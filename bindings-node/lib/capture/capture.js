@@ -5,7 +5,7 @@
 const { unpack } = require('../forms');
 const native = require('../native');
 const { optionsJson, toLoggedJson } = require('../values');
-const { Book, KIND, attempt, headOf, labelOf, optionsOf, textOf } = require('./book');
+const { Book, KIND, attempt, headOf, labelOf, logs, optionsOf, textOf } = require('./book');
 const { bookIn, commandIn, currentScope, runIn } = require('./scope');
 const { Section } = require('./section');
 const { isDirect, streamFor, write } = require('./streams');
@@ -20,7 +20,7 @@ const { success, info, warning, error, debug, raw } = KIND;
  * @param {Book} [outer] Whose settings such a book starts with.
  */
 function openBook(options, call, outer) {
-  return new Book(attempt(() => new native.Log(optionsJson(options), call, outer?.log)));
+  return new Book(attempt(() => logs.open(optionsJson(options), call, outer?.log)));
 }
 
 class Command {
@@ -40,16 +40,16 @@ class Command {
 
   /** @param {string} [format] */
   render(format) {
-    return attempt(() => this.#book.log.render(this.#id, format));
+    return attempt(() => logs.render(this.#book.log, this.#id, format));
   }
 
   /** @param {object} [options] */
   fit(options) {
-    return unpack(attempt(() => this.#book.log.fit(this.#id, optionsJson(options))));
+    return unpack(attempt(() => logs.fit(this.#book.log, this.#id, optionsJson(options))));
   }
 
   release() {
-    this.#book.log.release(this.#id);
+    logs.release(this.#book.log, this.#id);
   }
 }
 
@@ -78,18 +78,18 @@ class Capture {
     if (!book.shows(kind)) return book.keep(headOf(kind, value), command, text, label);
     const stream = streamFor(kind);
     book.detectColor();
-    write(stream, book.log.say(headOf(kind, value), command, text, label || undefined, isDirect(stream)));
+    write(stream, logs.say(book.log, headOf(kind, value), command, text, label || undefined, isDirect(stream)));
   }
 
   /** @param {object} [options] */
   configure(options) {
     const book = this.#current;
-    attempt(() => book.log.configure(optionsJson(options)));
-    book.shown = book.log.shownKinds();
+    attempt(() => logs.configure(book.log, optionsJson(options)));
+    book.shown = logs.shownKinds(book.log);
   }
 
   get verbosity() {
-    return this.#current.log.verbosity();
+    return logs.verbosity(this.#current.log);
   }
 
   /** @param {unknown} message */
@@ -169,13 +169,13 @@ class Capture {
     const hasContent = content !== undefined && !isOptions;
     if (hasContent) this.#say(KIND.section, content, name);
     if (!hasContent || description !== undefined) {
-      this.#book.log.openSection(name, description === undefined ? undefined : labelOf(description));
+      logs.openSection(this.#book.log, name, description === undefined ? undefined : labelOf(description));
     }
     return new Section(this.#book, name);
   }
 
   sections() {
-    return JSON.parse(this.#book.log.sections());
+    return JSON.parse(logs.sections(this.#book.log));
   }
 
   /** @param {string} title @param {object} [options] */
@@ -192,14 +192,14 @@ class Capture {
     checkFunction(fn);
     const outer = currentScope();
     const book = bookIn(this.#book, outer);
-    const command = book.log.begin(commandIn(book, outer), labelOf(name));
+    const command = logs.begin(book.log, commandIn(book, outer), labelOf(name));
     return runIn({ book, command, call: outer?.call, outer }, fn, new Command(book, command, name));
   }
 
   /** @param {string | undefined} name Without one, the whole log. */
   #find(name) {
     const book = this.#current;
-    return new Command(book, name === undefined ? 0 : attempt(() => book.log.find(labelOf(name))));
+    return new Command(book, name === undefined ? 0 : attempt(() => logs.find(book.log, labelOf(name))));
   }
 
   /** @param {string} [format] @param {{ command?: string }} [options] */
@@ -249,7 +249,7 @@ async function executeCommand(name, fn, options) {
     thrown = toLoggedJson(error);
   }
   call.done = true;
-  return JSON.parse(book.log.finish(thrown));
+  return JSON.parse(logs.finish(book.log, thrown));
 }
 
 module.exports = { Capture, dropInBook, executeCommand };

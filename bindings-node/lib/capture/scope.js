@@ -2,6 +2,8 @@
 
 // Which commands are in progress here, followed through async calls.
 
+const { logs } = require('./book');
+
 /**
  * One run of `executeCommand`.
  * @typedef {object} Call
@@ -45,7 +47,7 @@ function bookIn(own, scope) {
   if (call === undefined || own.born >= call.book.born) return own;
   if (!call.guests.has(own)) {
     call.guests.add(own);
-    call.book.log.shareSecrets(own.log);
+    logs.shareSecrets(call.book.log, own.log);
   }
   return call.book;
 }

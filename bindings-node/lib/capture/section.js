@@ -1,7 +1,7 @@
 'use strict';
 
 const { optionsJson } = require('../values');
-const { KIND, attempt, headOf, labelOf, textOf } = require('./book');
+const { KIND, attempt, headOf, labelOf, logs, textOf } = require('./book');
 const { bookIn, commandIn, currentScope } = require('./scope');
 const { isDirect, streamFor, write } = require('./streams');
 
@@ -33,7 +33,7 @@ class Section {
     const [source, key] = [labelOf(options?.source), labelOf(options?.key)];
     /** @type {(book: typeof own, direct: boolean) => string | null} */
     const add = (book, direct) =>
-      book.log.log(head, commandIn(book, scope), this.title, text, source, key, time, direct);
+      logs.addLine(book.log, head, commandIn(book, scope), this.title, text, source, key, time, direct);
 
     // A section outlives a call, so the call gets a copy and decides only whether it is shown.
     const book = scope?.call?.done ? own : bookIn(own, scope);
@@ -76,7 +76,7 @@ class Section {
 
   /** @param {object} [options] */
   read(options) {
-    const { text, cursor } = attempt(() => this.#book.log.readSection(this.title, optionsJson(options)));
+    const { text, cursor } = attempt(() => logs.readSection(this.#book.log, this.title, optionsJson(options)));
     return { text, cursor };
   }
 }

@@ -80,6 +80,13 @@ test('what is returned is a copy, and a changed copy is what gets transformed', 
   expect(om.toMarkdown(output)).toBe('## Info\n\nℹ️ changed');
 });
 
+test('long groups give the same Markdown as short ones', () => {
+  const lines = (word) => Array.from({ length: 150 }, (_, n) => `${word} $& ${n} `);
+  const output = { success: lines('s'), info: lines('i\ud83c'), warning: lines('w'), error: ['e'] };
+  const boxed = Object.entries(output).map(([group, items]) => [group, items.map(Object)]);
+  expect(om.toMarkdown(output)).toBe(om.toMarkdown(Object.fromEntries(boxed)));
+});
+
 test('secrets are masked', () => {
   const { log } = listen();
   om.configure({ secrets: ['hunter2'], port: 80 });

@@ -26,11 +26,16 @@ pub struct Scope {
 }
 
 impl Scope {
-    #[inline]
+    #[inline(always)]
     pub fn current(py: Python<'_>) -> PyResult<Option<Bound<'_, Self>>> {
         let Some([get, _]) = VARIABLE.get(py) else { return Ok(None) };
-        let scope = get.bind(py).call0()?;
-        Ok(if scope.is_none() { None } else { Some(scope.cast_into_exact()?) })
+        // SAFETY: the callable is live, and gives a new reference. Only `set` below puts a value
+        // in the variable, so one that is not None is a `Scope`.
+        unsafe {
+            let scope =
+                Bound::from_owned_ptr_or_err(py, pyo3::ffi::PyObject_CallNoArgs(get.as_ptr()))?;
+            Ok((!scope.is_none()).then(|| scope.cast_into_unchecked()))
+        }
     }
 
     fn set(py: Python<'_>, scope: Option<Py<Self>>) -> PyResult<()> {

@@ -1,6 +1,7 @@
 //! `Capture`. It is a native class, since a Python frame would cost more than keeping a message.
 
 mod command;
+mod messages;
 mod section;
 mod streams;
 
@@ -21,6 +22,7 @@ use section::Section;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Capture>()?;
+    messages::add(module.py())?;
     module.add_class::<Command>()?;
     module.add_class::<Call>()?;
     module.add_class::<Section>()
@@ -89,9 +91,14 @@ impl Capture {
     #[inline]
     fn stand_in<'a>(&self, scope: Option<&'a Scope>) -> Option<&'a Py<Capture>> {
         let call = scope?.call.as_ref().filter(|call| self.born < call.get().born)?;
-        let secrets = self.core.lock().secrets().to_vec();
-        call.get().core.lock().add_secrets(&secrets);
+        self.lend_secrets(call.get());
         Some(call)
+    }
+
+    #[inline(never)]
+    fn lend_secrets(&self, call: &Capture) {
+        let secrets = self.core.lock().secrets().to_vec();
+        call.core.lock().add_secrets(&secrets);
     }
 
     /// Runs `work` on the capture and the command that take what is said here.
@@ -157,35 +164,15 @@ impl Capture {
         self.here(py, |capture, _| Ok(capture.core.lock().display.verbosity()))
     }
 
-    /// Say that something went well.
-    fn success(&self, message: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::Success, message, "")
-    }
-
-    /// Say something.
-    fn info(&self, message: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::Info, message, "")
-    }
-
-    /// Warn, on stderr.
-    fn warn(&self, message: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::Warning, message, "")
+    /// The rest of each method in messages.rs.
+    fn _say(&self, kind: usize, message: &Any<'_>) -> PyResult<()> {
+        self.say(Kind::ALL[kind], message, "")
     }
 
     /// Report a failure, on stderr and even when quiet. An exception gives its own type.
     #[pyo3(signature = (message, r#type = None))]
     fn error(&self, message: &Any<'_>, r#type: Option<&Any<'_>>) -> PyResult<()> {
         self.say(Kind::Error, message, &label(r#type)?)
-    }
-
-    /// Say something that is shown only at debug verbosity.
-    fn debug(&self, message: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::Debug, message, "")
-    }
-
-    /// Say text without a prefix or a colour.
-    fn raw(&self, content: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::Raw, content, "")
     }
 
     /// Give a value for programs: `data(value)` or `data(name, value)`.

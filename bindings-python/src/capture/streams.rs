@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use outcap::capture::{Kind, Log, show};
+use outcap::capture::{Kind, Log, show_in_runtime};
 use outcap::render::color_enabled_in;
 use outcap::sys::stream::Stream;
 use pyo3::exceptions::{PyOSError, PyUnicodeEncodeError, PyValueError};
@@ -36,7 +36,7 @@ impl Capture {
             // Python's buffer is left empty, so that a closed pipe is quiet at exit as well.
             Some(stream) if is_original => {
                 excuse(py, stream.call_method0(intern!(py, "flush")))?;
-                py.detach(|| show(kind, &lines));
+                py.detach(|| show_in_runtime(kind, &lines));
                 Ok(())
             }
             Some(stream) => excuse(py, write(&stream, &lines)),
@@ -44,7 +44,8 @@ impl Capture {
         }
     }
 
-    /// `sys.stdout` or `sys.stderr` as it is now, and whether it is the interpreter's own.
+    /// `sys.stdout` or `sys.stderr` as it is now, and whether it is the interpreter's own with
+    /// nothing put in place of its `write`, as `capture` does.
     fn stream<'py>(&self, py: Python<'py>, which: Stream) -> PyResult<(Option<Any<'py>>, bool)> {
         static SYS: PyOnceLock<Py<PyDict>> = PyOnceLock::new();
         let sys =

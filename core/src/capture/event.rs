@@ -87,6 +87,7 @@ pub struct Event<'a> {
 
 impl<'a> Event<'a> {
     /// An event that is only text.
+    #[inline]
     pub fn text(kind: Kind, text: &'a str) -> Self {
         Self { kind, payload: Payload::Text(text), label: "" }
     }
@@ -146,6 +147,7 @@ pub(super) struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// The section's title, if this is a timed message and not a titled block.
+    #[inline]
     pub fn logged_in(&self) -> Option<&'a str> {
         self.section.filter(|_| self.event.kind != Kind::Section)
     }

@@ -184,6 +184,18 @@ impl Log {
         Ok(family)
     }
 
+    /// About how long a view of `commands` is, if it adds `framing` bytes to each event.
+    pub(super) fn view_size(&self, commands: &[CommandId], framing: usize) -> usize {
+        let tracks = commands.iter().map(|id| &self.commands[id]).flat_map(|command| {
+            command
+                .section_tracks
+                .iter()
+                .chain([&command.track])
+                .map(|&track| self.storage.size(track))
+        });
+        tracks.map(|(bytes, count)| bytes + count * framing).sum()
+    }
+
     /// Visits, in order, what `commands` themselves said up to the place `until`.
     pub(super) fn read(&self, commands: &[CommandId], until: u64, visit: impl FnMut(&Entry<'_>)) {
         let mut sources = Vec::with_capacity(commands.len());

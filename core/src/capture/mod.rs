@@ -92,5 +92,14 @@ impl From<Log> for Capture {
 #[inline]
 pub fn show(kind: Kind, lines: &str) {
     // The event is in the log whether or not anyone still reads the stream.
-    _ = kind.stream().write_all(lines.as_bytes());
+    if !lines.is_empty() {
+        _ = kind.stream().write_all(lines.as_bytes());
+    }
+}
+
+/// As a [`Capture`] shows lines, for a runtime that takes care of SIGPIPE itself.
+pub fn show_in_runtime(kind: Kind, lines: &str) {
+    if !lines.is_empty() {
+        _ = kind.stream().write_all_unguarded(lines.as_bytes());
+    }
 }

@@ -19,13 +19,14 @@ pub enum Payload<'a> {
 
 impl<'a> Payload<'a> {
     /// The text as it is stored.
+    #[inline]
     pub fn as_str(self) -> &'a str {
         let (Self::Text(text) | Self::Json(text)) = self;
         text
     }
 
     /// Appends the value as JSON.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_json(self, out: &mut String) {
         match self {
             Self::Text(text) => json::write_string(out, text),

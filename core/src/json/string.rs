@@ -1,5 +1,7 @@
 //! Writes and measures JSON strings.
 
+use wide::u8x16;
+
 /// Bytes that an escape adds to `byte`. Written without branches, so that loops over it vectorise.
 #[inline]
 fn extra(byte: u8) -> u8 {
@@ -28,12 +30,39 @@ pub fn prefix_within(text: &str, budget: usize) -> &str {
 }
 
 /// Appends `text` as a JSON string.
-#[inline]
+#[inline(always)]
 pub fn write_string(out: &mut String, text: &str) {
     out.reserve(text.len() + 2);
     out.push('"');
-    write_escaped(out, text);
+    if needs_escape(text.as_bytes()) {
+        write_escaped(out, text)
+    } else {
+        out.push_str(text)
+    }
     out.push('"');
+}
+
+/// Most strings are short and plain. Overlapping loads look at all of one without a loop of bytes.
+#[inline]
+fn needs_escape(bytes: &[u8]) -> bool {
+    let special = |block: [u8; 16]| {
+        let (block, all) = (u8x16::from_array(block), u8x16::splat);
+        let control = block.min(all(0x1f)).simd_eq(block);
+        (control | block.simd_eq(all(b'"')) | block.simd_eq(all(b'\\'))).to_bitmask() != 0
+    };
+    if let Some(last) = bytes.last_chunk() {
+        return bytes.as_chunks().0.iter().any(|block| special(*block)) || special(*last);
+    }
+    let (low, high) = if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let both =
+            u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last));
+        (both, both)
+    } else {
+        return bytes.iter().any(|&byte| extra(byte) > 0);
+    };
+    special((u128::from(high) << 64 | u128::from(low)).to_le_bytes())
 }
 
 /// Appends `text` as the inside of a JSON string.
@@ -78,8 +107,11 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let alphabet: Vec<char> = ('\0'..='\u{7f}').chain("é語🍋".chars()).collect();
         for _ in 0..2000 {
-            let text: String =
-                (0..rng.usize(..90)).map(|_| rng.choice(&alphabet).unwrap()).collect();
+            // Mostly plain, so that a lone escape falls at every place.
+            let odds = rng.u8(1..30);
+            let text: String = (0..rng.usize(..90) >> rng.u8(..3))
+                .map(|_| if rng.u8(..odds) == 0 { *rng.choice(&alphabet).unwrap() } else { 'a' })
+                .collect();
             let mut written = String::new();
             write_string(&mut written, &text);
             assert_eq!(written, serde_json::to_string(&text).unwrap());

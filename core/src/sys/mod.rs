@@ -6,6 +6,7 @@ pub mod fork;
 pub mod interrupt;
 pub mod library;
 pub mod limits;
+pub mod memory;
 pub mod mirror;
 pub mod pipe;
 pub mod redirect;

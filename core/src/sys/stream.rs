@@ -41,6 +41,12 @@ impl Stream {
         (size.ws_col > 0).then_some(size.ws_col.into())
     }
 
+    /// [`Stream::write_all`] in one system call and not three, for a host whose own writes meet
+    /// SIGPIPE the same way. Node and Python ignore that signal unless a program asks for it.
+    pub fn write_all_unguarded(self, bytes: &[u8]) -> io::Result<()> {
+        self.write_all(&bytes[rustix::io::write(self.fd(), bytes).unwrap_or(0)..])
+    }
+
     /// Writes all of `bytes`. See [`write_all`].
     pub fn write_all(self, bytes: &[u8]) -> io::Result<()> {
         write_all(self.fd(), bytes)

@@ -13,7 +13,7 @@ const MORE: u8 = 0x40;
 pub const FRAME_BYTES: usize = 45;
 
 /// Appends `event`, which came `step` places after the one before it.
-#[inline]
+#[inline(always)]
 pub fn write(out: &mut String, step: u64, event: &Event<'_>, time: u64) {
     let flag = |on: bool, bit: u8| if on { bit } else { 0 };
     let head = event.kind as u8
@@ -31,13 +31,13 @@ pub fn write(out: &mut String, step: u64, event: &Event<'_>, time: u64) {
     write_text(out, event.payload.as_str());
 }
 
-#[inline]
+#[inline(always)]
 fn write_text(out: &mut String, text: &str) {
     write_number(out, text.len() as u64);
     out.push_str(text);
 }
 
-#[inline]
+#[inline(always)]
 fn write_number(out: &mut String, mut number: u64) {
     while number >= u64::from(MORE) {
         out.push(char::from(number as u8 & 0x3f | MORE));
@@ -47,7 +47,7 @@ fn write_number(out: &mut String, mut number: u64) {
 }
 
 /// Takes the number at the start of `rest`. Before an event, that is its step.
-#[inline]
+#[inline(always)]
 pub fn read_number(rest: &mut &str) -> u64 {
     let (mut number, mut at) = (0, 0);
     loop {
@@ -61,7 +61,7 @@ pub fn read_number(rest: &mut &str) -> u64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read_text<'a>(rest: &mut &'a str) -> &'a str {
     let len = read_number(rest) as usize;
     let text;
@@ -70,7 +70,7 @@ fn read_text<'a>(rest: &mut &'a str) -> &'a str {
 }
 
 /// Takes the event that follows a step, and its time.
-#[inline]
+#[inline(always)]
 pub fn read<'a>(rest: &mut &'a str) -> (Event<'a>, u64) {
     let head = rest.as_bytes()[0];
     *rest = &rest[1..];

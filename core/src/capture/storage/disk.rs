@@ -15,7 +15,7 @@ const SEGMENTS: u64 = 8;
 pub struct Extent {
     segment: u64,
     offset: u64,
-    len: usize,
+    pub len: usize,
 }
 
 /// One file.

@@ -9,6 +9,7 @@ mod disk;
 mod merge;
 
 use super::Event;
+use crate::sys::memory::{reserve_text, text_buffer};
 use disk::{Disk, Extent};
 pub use merge::Found;
 
@@ -19,7 +20,7 @@ const RESIDENT_BYTES: usize = 4 << 20;
 /// When the tails of all tracks take this much, they all become chunks.
 const TAIL_BYTES: usize = 2 << 20;
 /// A tail's first allocation.
-const FIRST_BYTES: usize = 256;
+const FIRST_BYTES: usize = 1024;
 
 /// Names a track.
 pub type TrackId = usize;
@@ -79,6 +80,19 @@ impl Storage {
 
     pub fn memory_bytes(&self) -> usize {
         self.tail_bytes + self.resident_bytes
+    }
+
+    /// The bytes that a track's events take as stored, and how many they are.
+    pub fn size(&self, id: TrackId) -> (usize, usize) {
+        let Track { chunks, tail, span } = &self.tracks[id];
+        chunks.iter().fold((tail.len(), span.count as usize), |(bytes, count), chunk| {
+            let len = match &chunk.place {
+                Place::Memory(text) => text.len(),
+                Place::Disk(extent) => extent.len,
+                Place::Lost => return (bytes, count),
+            };
+            (bytes + len, count + chunk.span.count as usize)
+        })
     }
 
     /// Drops every track. Places go on counting, so that no cursor is ever ahead of the log.
@@ -148,6 +162,7 @@ impl Storage {
         if tail.len() + len > before {
             let wanted = (before * 4).clamp(FIRST_BYTES, CHUNK_BYTES).max(tail.len() + len);
             tail.reserve_exact(wanted - tail.len());
+            reserve_text(tail, len);
             self.tail_bytes += tail.capacity() - before;
         }
     }
@@ -161,7 +176,7 @@ impl Storage {
         let span = std::mem::take(&mut self.tracks[id].span);
         if span.count > 0 {
             let mut tail = std::mem::take(&mut self.tracks[id].tail);
-            let place = self.place(&tail);
+            let place = self.place(&mut tail);
             tail.clear();
             let track = &mut self.tracks[id];
             track.tail = tail;
@@ -174,7 +189,7 @@ impl Storage {
         }
     }
 
-    fn place(&mut self, text: &str) -> Place {
+    fn place(&mut self, text: &mut String) -> Place {
         let resident = self.resident_bytes + text.len();
         if resident > RESIDENT_BYTES {
             if !self.disk.could_hold(text.len() as u64) {
@@ -189,7 +204,14 @@ impl Storage {
             }
         }
         self.resident_bytes = resident;
-        Place::Memory(text.into())
+        if text.len() > CHUNK_BYTES {
+            // One long event, whose allocation would not be used again.
+            self.tail_bytes -= text.capacity();
+            return Place::Memory(std::mem::take(text).into());
+        }
+        let mut copy = text_buffer(text.len());
+        copy.push_str(text);
+        Place::Memory(copy.into())
     }
 
     fn evict_for(&mut self, len: usize) {

@@ -7,10 +7,16 @@ use super::text::{self, Look};
 use crate::capture::event::Entry;
 use crate::capture::{CommandId, Event, Kind, Log, Payload};
 use crate::json::write_string;
+use crate::sys::memory::reserve_text;
 
 /// The kinds that have a group of their own, in order. `data` and `raw` follow.
 pub const MESSAGES: [Kind; 5] =
     [Kind::Success, Kind::Info, Kind::Warning, Kind::Error, Kind::Debug];
+
+/// A group grows this far before its final size is guessed.
+const SAMPLE_BYTES: usize = 16 << 10;
+/// About what the keys and brackets of an object take.
+const FRAME_BYTES: usize = 128;
 
 /// The items of each group so far, as JSON without the brackets.
 #[derive(Default)]
@@ -19,9 +25,28 @@ struct Groups {
     data: Vec<(Box<str>, String)>,
     positions: HashMap<Box<str>, usize>,
     raw: String,
+    /// About how long all the items will be, and how much of that has been seen.
+    size: usize,
+    seen: usize,
 }
 
 impl Groups {
+    /// A group of messages, with room for `payload`.
+    #[inline]
+    fn messages(&mut self, kind: Kind, payload: Payload<'_>) -> &mut String {
+        let (items, len) = (&mut self.messages[kind as usize], payload.as_str().len() + 3);
+        self.seen += len;
+        if items.capacity() - items.len() < len {
+            // Once a group is long, its share of what has been seen tells how long it will get.
+            let share = items.len() as f64 / self.seen as f64;
+            let expected = share * self.size.saturating_sub(self.seen) as f64;
+            let first = self.size.min(SAMPLE_BYTES);
+            let additional = if items.len() < SAMPLE_BYTES / 2 { first } else { expected as usize };
+            reserve_text(items, additional + len + FRAME_BYTES);
+        }
+        items
+    }
+
     fn data(&mut self, title: &str) -> &mut String {
         let position = self.positions.get(title).copied().unwrap_or_else(|| {
             self.positions.insert(title.into(), self.data.len());
@@ -39,10 +64,10 @@ impl Groups {
         }
         match kind {
             Kind::Success | Kind::Info | Kind::Warning | Kind::Debug => {
-                push(&mut self.messages[kind as usize], payload);
+                push(self.messages(kind, payload), payload);
             }
             Kind::Error => {
-                let errors = &mut self.messages[kind as usize];
+                let errors = self.messages(kind, payload);
                 push_object(errors, "message", payload, "type", event.error_type());
             }
             Kind::Raw => push(&mut self.raw, payload),
@@ -67,11 +92,20 @@ impl Groups {
 
     /// Appends the object without its closing brace.
     fn write_open(self, out: &mut String) {
-        let size: usize = self.messages.iter().map(String::len).sum();
-        out.reserve(size + self.raw.len() + 128);
+        out.reserve(FRAME_BYTES);
         out.push('{');
-        for (kind, items) in MESSAGES.iter().zip(self.messages) {
-            out.extend(["\"", kind.name(), "\":[", &items, "],"]);
+        for (kind, mut items) in MESSAGES.iter().zip(self.messages) {
+            out.push('"');
+            out.push_str(kind.name());
+            out.push_str("\":[");
+            // The longer of the two stays where it is, since new memory costs more than a move.
+            if items.len() > out.len() {
+                items.insert_str(0, out);
+                *out = items;
+            } else {
+                out.push_str(&items);
+            }
+            out.push_str("],");
         }
         out.push_str(r#""data":{"#);
         for (title, items) in self.data {
@@ -156,7 +190,7 @@ impl Log {
     }
 
     fn write_groups(&self, out: &mut String, commands: &[CommandId], until: u64) {
-        let mut groups = Groups::default();
+        let mut groups = Groups { size: self.view_size(commands, 1), ..Groups::default() };
         self.read(commands, until, |entry| groups.add(entry));
         groups.write_open(out);
     }

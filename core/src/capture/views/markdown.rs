@@ -8,9 +8,13 @@ use crate::capture::event::Entry;
 use crate::capture::{Event, Kind, Payload};
 use crate::render::markdown::{escape, escape_cell, fence};
 
+/// The view is passed on in pieces of this size.
+const PIECE: usize = 16 << 10;
+
 /// Builds the view.
 #[derive(Default)]
 pub struct Markdown {
+    /// Blocks, each with the blank line that follows it.
     out: String,
     /// Raw and logged lines in a row, which share one fence.
     literal: String,
@@ -18,7 +22,7 @@ pub struct Markdown {
 
 impl Markdown {
     #[inline]
-    pub fn add(&mut self, entry: &Entry<'_>) {
+    pub fn add(&mut self, entry: &Entry<'_>, take: &mut impl FnMut(&str)) {
         let event @ Event { kind, payload, label } = entry.event;
         let in_fence = kind == Kind::Blank && !self.literal.is_empty();
         if kind == Kind::Raw || in_fence || entry.logged_in().is_some() {
@@ -49,6 +53,10 @@ impl Markdown {
             Kind::Raw | Kind::Blank => {}
         }
         if out.len() > start {
+            if out.len() > PIECE {
+                take(out);
+                out.clear();
+            }
             out.push('\n');
         }
     }
@@ -60,10 +68,10 @@ impl Markdown {
         }
     }
 
-    pub fn finish(mut self) -> String {
+    pub fn finish(mut self, mut take: impl FnMut(&str)) {
         self.end_fence();
         self.out.pop();
-        self.out
+        take(&self.out);
     }
 }
 

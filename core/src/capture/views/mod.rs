@@ -14,6 +14,7 @@ use jiff::Timestamp;
 use super::event::Entry;
 use super::{CommandId, Kind, Log, Payload};
 use crate::error::{Error, Result, codes};
+use crate::sys::memory::text_buffer;
 
 /// A way to read a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +67,11 @@ impl Log {
     /// A view of `command` and the commands inside it. For the root, that is the whole log.
     pub fn render(&self, command: CommandId, view: View) -> Result<String> {
         let family = self.family(command)?;
-        let mut out = String::new();
+        let mut out = match view {
+            View::Text | View::Markdown => text_buffer(self.view_size(&family, 6)),
+            View::Json | View::Jsonl => text_buffer(self.view_size(&family, 27)),
+            View::Grouped | View::Simple | View::Yaml => String::new(),
+        };
         let is_event = |entry: &Entry<'_>| entry.event.kind != Kind::Blank;
         match view {
             View::Text => {
@@ -77,11 +82,7 @@ impl Log {
             View::Grouped if command == CommandId::ROOT => out = self.grouped(&family),
             View::Grouped => out = self.grouped_with_children(vec![command]),
             View::Simple => out = regroup::simple(&self.grouped(&family)),
-            View::Markdown => {
-                let mut markdown = markdown::Markdown::default();
-                self.read(&family, u64::MAX, |entry| markdown.add(entry));
-                out = markdown.finish();
-            }
+            View::Markdown => self.markdown_pieces(command, |piece| out.push_str(piece))?,
             View::Json => {
                 out.push('[');
                 self.read(&family, u64::MAX, |entry| {
@@ -101,6 +102,19 @@ impl Log {
             View::Yaml => out = crate::render::yaml::from_json(&self.render(command, View::Json)?)?,
         }
         Ok(out)
+    }
+
+    /// About how many bytes the Markdown view of `command` takes.
+    pub fn markdown_size(&self, command: CommandId) -> Result<usize> {
+        Ok(self.view_size(&self.family(command)?, 6))
+    }
+
+    /// The Markdown view in pieces, for a host that converts it as it comes.
+    pub fn markdown_pieces(&self, command: CommandId, mut take: impl FnMut(&str)) -> Result<()> {
+        let mut markdown = markdown::Markdown::default();
+        self.read(&self.family(command)?, u64::MAX, |entry| markdown.add(entry, &mut take));
+        markdown.finish(take);
+        Ok(())
     }
 
     /// The text view, one event at a time.

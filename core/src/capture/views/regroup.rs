@@ -103,7 +103,7 @@ pub fn simple(grouped: &str) -> String {
 /// Grouped output as Markdown with a heading for each group. Debug messages are left out.
 pub fn summary(grouped: &str) -> String {
     let parts = Parts::of(grouped);
-    let mut out = String::with_capacity(grouped.len() + grouped.len() / 8);
+    let mut out = crate::sys::memory::text_buffer(grouped.len() + grouped.len() / 8);
     for (title, content) in &parts.sections {
         let lines: Vec<_> = content.items().into_iter().map(Payload::to_text).collect();
         out.extend(["## ", title, "\n\n", &lines.join("\n"), "\n\n"]);
