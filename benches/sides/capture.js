@@ -4,23 +4,34 @@ const { fstatSync } = require('node:fs');
 const { Capture } = require('outcap');
 const { main } = require('./timer');
 
+/** @type {Record<string, string>} */
 const MANAGERS = { 'drop-in': 'outcap/output-manager', baseline: './array-baseline' };
+/** @type {Record<string, (n: number) => string>} */
 const TEXTS = {
   ascii: (n) => `Processed item ${n} of the batch in src/module-${n % 97}/index.js`,
   wide: (n) => `項目 ${n} を処理しました ✔ src/module-${n % 97}/index.js`,
 };
 
-/** Strings that are already flat, so that neither side pays to build them. */
+/**
+ * Strings that are already flat, so that neither side pays to build them.
+ * @param {string | number} count
+ * @returns {string[]}
+ */
 function messages(count, text = 'ascii') {
   return JSON.parse(JSON.stringify(Array.from({ length: Number(count) }, (_, n) => TEXTS[text](n))));
 }
 
-/** A check that `result` has each of the messages. */
-function holds(lines) {
-  return (result) => result.split('/index.js').length === lines.length + 1 && result.includes(lines.at(-1));
-}
+/**
+ * A check that a result has each of the messages.
+ * @type {(lines: string[]) => (result: string) => boolean}
+ */
+const holds = (lines) => (result) =>
+  result.split('/index.js').length === lines.length + 1 && result.includes(lines[0]);
 
-/** A check that stdout, which the harness makes a file, has taken the messages. */
+/**
+ * A check that stdout, which the harness makes a file, has taken the messages.
+ * @param {string[]} lines
+ */
 function printed(lines) {
   let size = 0;
   return () => -size + (size = fstatSync(1).size) > lines.join('').length;
@@ -31,9 +42,10 @@ main({
     const lines = messages(count, text);
     if (side === 'Capture') {
       const out = new Capture({ suppressConsole: true });
+      /** @param {import('outcap').Command} command */
       const work = (command) => {
         for (const line of lines) out.info(line);
-        const result = command.render(view);
+        const result = command.render(/** @type {import('outcap').View} */ (view));
         command.release();
         return result;
       };
