@@ -1,0 +1,3 @@
+module outcap
+
+go 1.24
