@@ -15,21 +15,21 @@ def say(count: int) -> None:
 
 
 def ours(count: str) -> Job:
-    def work() -> str:
+    def work() -> outcap.Captured:
         with outcap.capture() as captured:
             say(int(count))
-        return captured.stdout
+        return captured
 
-    return work, lambda text: text == f"{LINE}\n" * int(count)
+    return work, lambda captured: captured.stdout == f"{LINE}\n" * int(count)
 
 
 def redirect(count: str) -> Job:
-    def work() -> str:
+    def work() -> io.StringIO:
         with redirect_stdout(io.StringIO()) as stream:
             say(int(count))
-        return stream.getvalue()
+        return stream
 
-    return work, lambda text: text == f"{LINE}\n" * int(count)
+    return work, lambda stream: stream.getvalue() == f"{LINE}\n" * int(count)
 
 
 def writing(size: str, count: str, capture: Callable[[Callable[[], None]], str]) -> Job:

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import OUTCAP, Row, Settings, Side, node, python
 from shapes import SHAPES, log, size_name
 
-FAILING_CAT = ["sh", "-c", 'cat "$0"; exit 1']
+WORDS = "error|fail|fatal|panic|exception"
 
 
 def rows(settings: Settings) -> Iterator[Row]:
@@ -18,13 +18,19 @@ def rows(settings: Settings) -> Iterator[Row]:
     ours, peer = python("run", "ours"), python("run", "peer")
     yield Row("run true", "Python", "", "subprocess.run", ours, peer, 1)
 
-    if settings.real_logs:
-        yield against_grep(settings.real_logs, "real logs", 1 / 2.5)
+    usual = settings.real_logs or log("plain", 85_000_000)
+    name = "real logs" if settings.real_logs else "plain"
+    size = usual.stat().st_size
+    grep = Side(["grep", "-aciE", WORDS, usual], lambda out: int(out) > 0)
+    yield Row("run", "CLI", f"{name}, {size_name(size)}", "grep", failing(usual), grep, 1 / 2.5)
+
+    # No shape may be five times as slow, byte for byte, nor ten times the input eleven times.
     for shape in SHAPES:
-        # No shape may be five times as slow as real logs.
-        yield against_grep(log(shape, 40_000_000), shape, 1 / 2.5 / 5)
+        ours, peer = failing(log(shape, size)), failing(usual)
+        yield Row("run", "CLI", f"{shape}, {size_name(size)}", f"run on {name}", ours, peer, 1 / 5)
     for shape, size in [] if settings.quick else [("plain", 10**9), ("one line", 5 * 10**8)]:
-        yield against_grep(log(shape, size), shape, 1 / 2.5 / 5)
+        ours, peer = failing(log(shape, size)), failing(log(shape, size // 10))
+        yield Row("run", "CLI", f"{shape}, {size_name(size)}", "run on a tenth", ours, peer, 1 / 11)
 
     path = log("coloured", 4_000_000)
     for name, side, peer_name in [("Node", node, "execFile"), ("Python", python, "subprocess.run")]:
@@ -32,14 +38,12 @@ def rows(settings: Settings) -> Iterator[Row]:
         yield Row("run", name, "coloured, 4 MB", f"{peer_name}, strip, write", ours, peer)
 
 
-def against_grep(path: Path, name: str, target: float) -> Row:
+def failing(path: Path) -> Side:
+    """`run` on a command that prints the file and fails."""
+
     def is_stored(printed: bytes) -> bool:
         reply = json.loads(printed)
         return bool(reply["digest"] and reply["file_ref"]["size_bytes"])
 
-    ours = Side([OUTCAP, "run", "-o", "json", "--", *FAILING_CAT, path], is_stored, exit_code=1)
-    count = 'grep -aciE "error|fail|fatal|panic|exception" "$0"; exit 0'
-    peer = Side(["sh", "-c", count, path], lambda out: out.strip().isdigit())
-    return Row(
-        "run", "CLI", f"{name}, {size_name(path.stat().st_size)}", "grep", ours, peer, target
-    )
+    argv = ["sh", "-c", 'cat "$0"; exit 1', str(path)]
+    return Side([OUTCAP, "run", "-o", "json", "--", *argv], is_stored, exit_code=1)

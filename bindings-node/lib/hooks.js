@@ -3,7 +3,9 @@
 'use strict';
 
 const { AsyncLocalStorage } = require('node:async_hooks');
-const { isNativeError, isUint8Array } = require('node:util').types;
+const { format, types } = require('node:util');
+
+const { isNativeError, isUint8Array } = types;
 
 /** Text is passed to the addon once this much has gathered, since each call has a cost. */
 const BATCH = 16 << 10;
@@ -48,6 +50,7 @@ class Scope {
     }
     this.batches = this.prints.mayBatch();
     this.pending = ['', ''];
+    this.hasGroups = false;
     this.parent?.flush();
     running++;
   }
@@ -122,8 +125,16 @@ function holdHooks() {
     for (const name of Object.keys(plainConsole)) {
       if (name in globalThis.console) held.push(hold(globalThis.console, name, hookConsole));
     }
+  } else if (patches.has(nodeConsole.log) || isBuiltIn(nodeConsole.log)) {
+    held.push(hold(nodeConsole, 'log', hookLog));
+    held.push(hold(nodeConsole, 'group', hookGroup), hold(nodeConsole, 'groupCollapsed', hookGroup));
   }
   return held;
+}
+
+/** @param {Function} log */
+function isBuiltIn(log) {
+  return log.name === 'log' && String(log).endsWith('{ [native code] }');
 }
 
 /** @type {{ callback: Function, count: number } | undefined} */
@@ -189,6 +200,30 @@ const hookConsole = (original, name) =>
   /** @type {(this: unknown, ...values: unknown[]) => unknown} */
   function (...values) {
     return active() ? plainConsole[name](...values) : original.apply(this, values);
+  };
+
+/**
+ * Most of the time of `console.log` goes into guarding a stream that a capture does not use.
+ * @type {(original: Function) => Function}
+ */
+const hookLog = (original) =>
+  /** @type {(this: unknown, ...values: unknown[]) => void} */
+  function log(...values) {
+    const scope = active();
+    if (scope && scope.batches & 1 && !scope.hasGroups && patches.has(process.stdout.write)) {
+      scope.write(0, `${format(...values)}\n`);
+    } else {
+      original.apply(this, values);
+    }
+  };
+
+/** @type {(original: Function) => Function} Only the console knows how far a group indents. */
+const hookGroup = (original) =>
+  /** @type {(this: unknown, ...values: unknown[]) => void} */
+  function group(...values) {
+    const scope = active();
+    if (scope) scope.hasGroups = true;
+    original.apply(this, values);
   };
 
 /** Sends what `process.stdout` is given outside a capture to `process.stderr`, for good. */

@@ -70,6 +70,17 @@ test('write keeps its contract', async () => {
   assert.deepEqual(c.warnings, [{ type: 'RangeError', message: 'far' }]);
 });
 
+test('the console formats as it always does', async () => {
+  const c = await capture(() => {
+    console.log('%s%%', 5, { a: 1n });
+    console.group('group');
+    console.log('inside');
+    console.groupEnd();
+    console.log();
+  });
+  assert.equal(c.stdout, '5% { a: 1n }\ngroup\n  inside\n\n');
+});
+
 test('captures nest, and then everything is as it was', async () => {
   const state = () => [process.stdout.write, process.stderr.write, process.emitWarning, console.log];
   const before = state();

@@ -68,14 +68,15 @@ def hold() -> list[Cover]:
     with _lock:
         _running += 1
         for index, name in enumerate(_NAMES):
-            if not hasattr(getattr(sys, name), "__dict__") or id(getattr(sys, name)) in _covers:
+            stream = getattr(sys, name)
+            if type(stream) is _StandIn or not _can_cover(stream):
                 _share(held, sys, name, _stand_in, index)
         streams = (sys.__stdout__, sys.__stderr__, sys.stdout, sys.stderr)
         for index, stream in enumerate(streams):
-            if (index < 2 or stream is not streams[index - 2]) and hasattr(stream, "__dict__"):
+            if (index < 2 or stream is not streams[index - 2]) and _can_cover(stream):
                 _share(held, stream, "write", _text_hooks, index % 2)
                 buffer = getattr(stream, "buffer", stream)
-                if buffer is not stream and hasattr(buffer, "__dict__"):
+                if buffer is not stream and _can_cover(buffer):
                     _share(held, buffer, "write", _buffer_hooks, index % 2)
         _share(held, warnings, "showwarning", _warning_hooks, 1)
     _forget_warnings()
@@ -91,6 +92,10 @@ def release(held: list[Cover]) -> None:
             cover.users -= 1
             if not cover.users:
                 cover.remove()
+
+
+def _can_cover(stream: object) -> bool:
+    return type(getattr(stream, "__dict__", None)) is dict and hasattr(stream, "write")
 
 
 def _share(

@@ -77,6 +77,7 @@ impl Prints {
 
     /// Whether a host may gather writes to `stream` and pass them on later, because nothing else depends on
     /// their timing.
+    #[inline]
     pub fn may_batch(&self, stream: Stream) -> bool {
         !self.0.has_descriptors && !self.0.echoes && self.0.wants(stream)
     }
@@ -85,6 +86,13 @@ impl Prints {
     #[inline]
     pub fn write<'a>(&self, stream: Stream, chunk: Chunk<'a>) -> Option<Cow<'a, [u8]>> {
         self.0.write(stream, chunk)
+    }
+
+    /// Takes `text` if all that is needed is to keep it, and else leaves it for
+    /// [`write`](Self::write). This is for a host that passes on each small write by itself.
+    #[inline]
+    pub fn try_append(&self, stream: Stream, text: &str) -> bool {
+        self.may_batch(stream) && self.0.try_append(stream, text)
     }
 
     /// Takes a warning. Returns what the host should still write to its own stderr, if anything.

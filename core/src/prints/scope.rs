@@ -193,6 +193,14 @@ impl Scope {
         Some(chunk.bytes)
     }
 
+    #[inline]
+    pub fn try_append(&self, stream: Stream, text: &str) -> bool {
+        self.origin.is_here()
+            && (lock(&self.live).as_mut().filter(|live| live.cleaners.is_none()))
+                .map(|live| live.printed.spools[stream as usize].push(text.as_bytes()))
+                .is_some()
+    }
+
     /// Takes a write of the host's own, after whatever reached the descriptor before it.
     #[inline]
     pub fn write<'a>(self: &Arc<Self>, stream: Stream, chunk: Chunk<'a>) -> Option<Cow<'a, [u8]>> {

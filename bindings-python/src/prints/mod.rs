@@ -1,5 +1,7 @@
 //! `capture` and `protect_stdout`. outcap/_hooks.py puts the hooks in place.
 
+mod hook;
+
 use std::borrow::Cow;
 use std::os::fd::AsRawFd;
 
@@ -7,14 +9,14 @@ use outcap::options::{OptionSet, Spelling};
 use outcap::prints::{self, Outcome, Warning};
 use outcap::sys::stream::Stream;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyMemoryView, PyString};
+use pyo3::types::{PyDict, PyString};
 
 use crate::boundary::{self, detached, enter, sized, utf8};
 use crate::{objects, values};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Prints>()?;
-    module.add_class::<Hook>()?;
+    module.add_class::<hook::Hook>()?;
     module.add_function(wrap_pyfunction!(protect_stdout, module)?)
 }
 
@@ -105,67 +107,6 @@ impl Prints {
     ) -> PyResult<T> {
         let printed = enter(py, || self.0.printed())?;
         sized(py, printed.size() as usize, || call(printed))
-    }
-}
-
-/// Stands in for the `write` method of a standard stream, or of its buffer.
-#[pyclass(frozen, module = "outcap._native")]
-struct Hook {
-    stream: Stream,
-    original: Py<PyAny>,
-    /// Gives the calling task's capture, or `None`.
-    current: Py<PyAny>,
-    /// Makes a call that no capture sees.
-    outside: Py<PyAny>,
-}
-
-#[pymethods]
-impl Hook {
-    #[new]
-    fn new(index: usize, original: Py<PyAny>, current: Py<PyAny>, outside: Py<PyAny>) -> Self {
-        Self { stream: stream(index), original, current, outside }
-    }
-
-    #[pyo3(signature = (data, /))]
-    fn write_text<'py>(&self, data: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let py = data.py();
-        let current = self.current.bind(py).call0()?;
-        let (Ok(prints), Ok(string)) = (current.cast_exact::<Prints>(), data.cast()) else {
-            return self.original.bind(py).call1((data,));
-        };
-        let text = utf8(string)?;
-        match enter(py, || Ok(prints.get().0.write(self.stream, (*text).into())))? {
-            None => {}
-            Some(Cow::Borrowed(_)) => self.show(data)?,
-            Some(Cow::Owned(left)) => {
-                self.show(&PyString::new(py, &String::from_utf8_lossy(&left)))?
-            }
-        }
-        Ok(data.len()?.into_pyobject(py)?.into_any())
-    }
-
-    #[pyo3(signature = (data, /))]
-    fn write_bytes<'py>(&self, data: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let py = data.py();
-        let current = self.current.bind(py).call0()?;
-        let Ok(prints) = current.cast_exact::<Prints>() else {
-            return self.original.bind(py).call1((data,));
-        };
-        let owned = match data.cast::<PyBytes>() {
-            Ok(bytes) => bytes.clone(),
-            Err(_) => PyMemoryView::from(data)?.call_method0("tobytes")?.cast_into()?,
-        };
-        let bytes = owned.as_bytes();
-        if let Some(left) = enter(py, || Ok(prints.get().0.write(self.stream, bytes.into())))? {
-            self.show(&PyBytes::new(py, &left))?;
-        }
-        Ok(bytes.len().into_pyobject(py)?.into_any())
-    }
-}
-
-impl Hook {
-    fn show(&self, data: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.outside.call1(data.py(), (&self.original, data)).map(drop)
     }
 }
 
