@@ -5,7 +5,7 @@ The patterns are model-labelled. Each picks the first line that it matches.
 
 from dataclasses import dataclass, field
 
-import samples
+from . import samples
 
 
 @dataclass

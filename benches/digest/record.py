@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Break projects in known ways and record what their tools print.
 
-    record.py OUT_DIR [PROJECT ...]
+    python -m benches.digest.record OUT_DIR [PROJECT ...]
 
 Writes ID.log for each recipe and mode, and labels.jsonl with the lines that a digest must show.
 It needs each project's tools, and their registries.
@@ -16,7 +15,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from recipes import PROJECTS, Project, Recipe
+from .recipes import PROJECTS, Project, Recipe
 
 ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|\x08")
 REGISTRY = re.compile(rb"https?://(?!doc|errors\.|cwiki|maven\.apache|github|eslint)[^/\s]+")
@@ -74,7 +73,7 @@ def label(output: bytes, patterns: list[str]) -> dict[int, str]:
 
 def record(project: Project, recipe: Recipe, folder: Path, out: Path) -> None:
     """Apply a recipe's edits, record it in each mode, and undo the edits."""
-    originals = {}
+    originals: dict[Path, str | None] = {}
     for name, old, new in recipe.edits:
         path = folder / name
         text = path.read_text() if path.exists() else None

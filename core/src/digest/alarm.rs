@@ -97,6 +97,7 @@ pub fn find(text: &[u8], mut range: Range<usize>) -> Option<(Alarm, Range<usize>
 }
 
 /// Whether the `word` of `text` is a part of an identifier, a path or a flag.
+#[inline]
 pub fn is_in_name(text: &[u8], word: Range<usize>) -> bool {
     let joins = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
     let before = match text.get(word.start.wrapping_sub(1)) {

@@ -66,9 +66,16 @@ pub fn digest(lines: &Lines, worth: &[f32], budget: usize) -> String {
 /// The lines that could be chosen: those worth their bytes, and those that could join two of them.
 fn candidates(lines: &Lines, worth: &[f32], budget: usize, least: f32) -> Vec<Candidate> {
     let width = (budget / 32).clamp(104, 200).min(budget / 3);
-    let pays = |index: usize| worth[index] > least * lines[index].text.len().min(width) as f32;
+    let rate = |index: usize| worth[index] / lines[index].text.len().clamp(1, width) as f32;
+    let mut paying: Vec<_> = (0..lines.len()).filter(|&index| rate(index) > least).collect();
+    // No more lines than this could fit.
+    let most = budget / 8;
+    if paying.len() > most {
+        paying.select_nth_unstable_by(most, |&a, &b| rate(b).total_cmp(&rate(a)).then(a.cmp(&b)));
+        paying.truncate(most);
+    }
     let mut wanted = vec![false; lines.len()];
-    for index in (0..lines.len()).filter(|&index| pays(index)) {
+    for index in paying {
         wanted[index..lines.len().min(index + 5)].fill(true);
     }
     for index in (0..lines.len()).rev() {

@@ -23,6 +23,7 @@ static LEVEL_OF: [u8; FAR as usize + 1] = {
     levels
 };
 
+#[inline]
 fn level(count: u32) -> u8 {
     LEVEL_OF[count.min(FAR) as usize]
 }
@@ -85,6 +86,7 @@ impl Features {
     }
 
     /// The values of one feature.
+    #[inline]
     pub fn column(&self, feature: usize) -> &[u8] {
         &self.values[feature * self.rows..][..self.rows]
     }
@@ -250,6 +252,7 @@ impl Features {
 }
 
 /// How bad a line with `traits` sounds, from 0 to 9.
+#[inline]
 fn gravity(traits: Traits) -> u8 {
     let is = |wanted: Traits| traits & wanted != 0;
     match () {

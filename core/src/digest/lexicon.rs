@@ -47,11 +47,13 @@ const CLASSES: [(Traits, &str); 17] = [
 const SLOTS: usize = 2048;
 
 /// Adds a letter to a key, which holds the last twelve letters of a word without their case.
+#[inline]
 pub const fn extend(key: u64, letter: u8) -> u64 {
     (key << 5 | (letter & 31) as u64) & ((1 << 60) - 1)
 }
 
 /// The key of `word`.
+#[inline]
 pub const fn key(word: &str) -> u64 {
     let (mut key, mut at) = (0, 0);
     while at < word.len() {
@@ -61,11 +63,13 @@ pub const fn key(word: &str) -> u64 {
     key
 }
 
-/// Whether the word with `key` ends in `suffix`.
-pub const fn ends_with(key: u64, suffix: &str) -> bool {
-    key & ((1 << (5 * suffix.len())) - 1) == self::key(suffix)
+/// Whether the word with `key` ends in the one with the key `suffix`.
+#[inline]
+pub const fn ends_with(key: u64, suffix: u64) -> bool {
+    key & ((1 << (suffix.ilog2() / 5 * 5 + 5)) - 1) == suffix
 }
 
+#[inline]
 const fn slot(key: u64) -> usize {
     (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2())) as usize
 }
@@ -95,6 +99,7 @@ static TABLE: ([u64; SLOTS], [u8; SLOTS]) = {
 };
 
 /// The class of the word with `key`, or 0.
+#[inline]
 pub fn class(key: u64) -> Traits {
     let (keys, classes) = &TABLE;
     let mut slot = slot(key);

@@ -46,11 +46,13 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     /// Whether it has any of `traits`.
+    #[inline]
     pub fn is(&self, traits: Traits) -> bool {
         self.traits & traits != 0
     }
 
     /// Whether it says something of its own, so that its repeats can fold into a count.
+    #[inline]
     pub fn is_message(&self) -> bool {
         self.is(LOUD | CAUTION) && self.words > 1 && !self.is(RULE)
             || self.is(LOCATION) && self.words > 2 && !self.is(FRAME | SOURCE)
@@ -75,6 +77,7 @@ pub struct Lines<'a> {
 impl<'a> Deref for Lines<'a> {
     type Target = [Line<'a>];
 
+    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.lines
     }
@@ -116,6 +119,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Whether the line at `index` comes straight after the one before it.
+    #[inline]
     pub fn follows(&self, index: usize) -> bool {
         index > 0 && self[index].number <= self[index - 1].number + 1
     }

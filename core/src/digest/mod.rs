@@ -18,6 +18,7 @@ mod repeats;
 mod reports;
 mod sieve;
 mod steps;
+mod tally;
 #[doc(hidden)]
 pub mod training;
 mod traits;

@@ -1,4 +1,4 @@
-//! Tells which lines repeat each other, and counts them.
+//! Tells which lines repeat each other.
 
 use std::collections::HashMap;
 
@@ -6,9 +6,6 @@ use foldhash::fast::FixedState;
 
 /// How much of a line decides what it repeats.
 pub const COMPARED_BYTES: usize = 240;
-
-/// A tally holds this many shapes; later ones go uncounted.
-const MAX_SHAPES: usize = 14_000;
 
 /// A map from hashes of lines.
 pub type ByHash<V> = HashMap<u64, V, FixedState>;
@@ -50,29 +47,6 @@ pub fn shape(line: &[u8]) -> u64 {
         varies = std::hint::select_unpredictable(ends, 0, varies);
     }
     if varies == 0 { hash } else { settled }
-}
-
-/// How often each shape of alarming line has come, in bounded memory.
-#[derive(Debug, Default)]
-pub struct Tally(ByHash<u64>);
-
-impl Tally {
-    /// Counts `lines` more of `shape`, and returns how many came before.
-    pub fn add(&mut self, shape: u64, lines: u64) -> u64 {
-        if let Some(count) = self.0.get_mut(&shape) {
-            *count += lines;
-            return *count - lines;
-        }
-        if self.0.len() < MAX_SHAPES {
-            self.0.insert(shape, lines);
-        }
-        0
-    }
-
-    /// How many lines of `shape` were counted.
-    pub fn get(&self, shape: u64) -> u64 {
-        self.0.get(&shape).copied().unwrap_or(0)
-    }
 }
 
 /// A line's place among the lines that share a hash with it.

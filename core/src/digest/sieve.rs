@@ -7,9 +7,9 @@ use std::ops::{Range, RangeInclusive};
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Severity;
-use super::alarm::{self, Alarm, LONGEST_STEM};
+use super::alarm::{Alarm, LONGEST_STEM};
 use super::focus::Focus;
-use super::repeats::{COMPARED_BYTES, Tally, shape};
+use super::tally::{STEP, Tally};
 
 /// A page ends at the first line end past this size, or inside a line at twice this size.
 const PAGE_BYTES: usize = 2048;
@@ -24,8 +24,7 @@ const SAMPLES: usize = 16;
 /// Sifted text is dropped from the buffer once there is this much of it.
 const SPENT_BYTES: usize = 384 * 1024;
 
-/// A page's claim to be kept. Each step of [`Alarm`] is worth this much.
-const STEP: u8 = 16;
+/// A page's rank is its claim to be kept. These come above that of any [`Alarm`].
 const DECLARED_ERROR: u8 = 5 * STEP;
 const FOCUSED: u8 = 7 * STEP;
 
@@ -106,7 +105,8 @@ pub struct Sieve {
     /// The rank that the next page inherits from those before it.
     inherited: u8,
     loud_pages: u8,
-    pool: Vec<Page>,
+    /// Weakest first, and earliest first among equals.
+    pool: VecDeque<Page>,
     samples: Vec<Excerpt>,
     /// One page in `1 << sample_shift` is sampled.
     sample_shift: u32,
@@ -155,12 +155,16 @@ impl Sieve {
         let (mut from, mut start) = (0, Position::default());
         if let Some(waiting) = self.waiting.take() {
             (from, start) = (waiting.range.start, waiting.start);
-            self.rank_alarms(self.sifted..self.buffer.len());
+            let mut tail = &self.buffer.as_bytes()[self.sifted..];
+            while !tail.is_empty() {
+                let size = page_size(tail);
+                self.tally.add_page(tail, size);
+                tail = &tail[size..];
+            }
             self.end_long_line(self.sifted..self.buffer.len(), true);
         }
-        self.pool.sort_by_key(|page| std::cmp::Reverse((page.rank, page.end.offset)));
         let mut lines = 0;
-        let pages = self.pool.into_iter().take_while(|page| {
+        let pages = self.pool.into_iter().rev().take_while(|page| {
             lines += page.end.lines - page.excerpt.start.lines;
             lines <= POOL_LINES
         });
@@ -180,10 +184,7 @@ impl Sieve {
 
     fn sift_page(&mut self) {
         let (from, start) = (self.sifted, self.position);
-        let to = match memchr(b'\n', &self.buffer.as_bytes()[from + PAGE_BYTES..][..PAGE_BYTES]) {
-            Some(at) => from + PAGE_BYTES + at + 1,
-            None => self.buffer.floor_char_boundary(from + 2 * PAGE_BYTES),
-        };
+        let to = self.buffer.floor_char_boundary(from + page_size(&self.buffer.as_bytes()[from..]));
         let end = start.after(&self.buffer.as_bytes()[from..to]);
         let own = self.rank(from..to, end);
         if let Some(mut waiting) = self.waiting.take() {
@@ -199,7 +200,7 @@ impl Sieve {
 
     /// The claim of the page in `range`, which starts at the current position, by its own text.
     fn rank(&mut self, range: Range<usize>, end: Position) -> u8 {
-        let mut rank = self.rank_alarms(range.clone());
+        let mut rank = self.tally.add_page(&self.buffer.as_bytes()[range.start..], range.len());
         let lines = self.position.lines + 1..=end.lines + u64::from(end.column > 0);
         for (_, severity) in touching(&self.declared, lines) {
             rank = rank.max(if *severity == Severity::Error { DECLARED_ERROR } else { STEP });
@@ -215,67 +216,20 @@ impl Sieve {
         }
     }
 
-    /// Counts the alarming lines in `range`, and ranks the one that is loudest for its novelty.
-    fn rank_alarms(&mut self, range: Range<usize>) -> u8 {
-        let text = &self.buffer.as_bytes()[range.start..];
-        let size = range.len();
-        let reach = text.len().min(size + LONGEST_STEM);
-        let end_of_line = |from: usize| {
-            let limit = size.min(from + COMPARED_BYTES).max(from);
-            memchr(b'\n', &text[from..limit]).map_or(limit, |at| from + at)
-        };
-        let mut rank = 0;
-        let mut next = alarm::find(text, 0..reach);
-        while let Some((mut alarm, stem)) = next.take().filter(|(_, stem)| stem.start < size) {
-            let near = stem.start.saturating_sub(COMPARED_BYTES);
-            let start = memrchr(b'\n', &text[near..stem.start]).map(|at| near + at + 1);
-            let from = start.unwrap_or(if near == 0 { 0 } else { stem.start });
-            let mut to = end_of_line(stem.end);
-            let (kind, mut lines, mut at) = (shape(&text[from..to]), 1, stem.end);
-            // A flood of one message is counted without a search for each line.
-            while alarm != Alarm::Mention && to + 1 < size && text[to] == b'\n' {
-                let end = end_of_line(to + 1);
-                if kind == 0 || shape(&text[to + 1..end]) != kind {
-                    break;
-                }
-                (to, lines, at) = (end, lines + 1, end);
-            }
-            loop {
-                next = alarm::find(text, if alarm >= Alarm::Label { to } else { at }..reach);
-                match &next {
-                    Some((other, stem)) if stem.start < to => {
-                        (alarm, at) = (alarm.max(*other), stem.end);
-                    }
-                    _ => break,
-                }
-            }
-            rank = rank.max(match self.tally.add(kind, lines) {
-                0 => alarm as u8 * STEP,
-                1..=2 => alarm as u8 * STEP - 12,
-                3..=15 => alarm as u8 * STEP / 3,
-                _ => 0,
-            });
-        }
-        rank
-    }
-
     /// Moves a page that ends at the current position to the pool, or lets it go.
     fn settle(&mut self, page: &Waiting) {
         let end = self.position;
-        let full = self.pool.len() == POOL_PAGES;
-        let weakest = (page.rank > 0 && full).then(|| {
-            let ranks = self.pool.iter().map(|page| page.rank).enumerate();
-            ranks.min_by_key(|&(_, rank)| rank).unwrap_or_default()
-        });
-        if page.rank > 0 && weakest.is_none_or(|(_, rank)| rank <= page.rank) {
-            if let Some((index, _)) = weakest {
-                self.pool.remove(index);
+        let is_full = self.pool.len() == POOL_PAGES;
+        if page.rank > 0 && !(is_full && page.rank < self.pool[0].rank) {
+            if is_full {
+                self.pool.pop_front();
             }
             let text = self.buffer[page.range.clone()].to_owned();
             let lines = page.start.lines + 1..=end.lines + 1;
             let declared = touching(&self.declared, lines).cloned().collect();
             let excerpt = Excerpt { text, start: page.start, rest: 0, declared };
-            self.pool.push(Page { excerpt, end, rank: page.rank });
+            let place = self.pool.partition_point(|other| other.rank <= page.rank);
+            self.pool.insert(place, Page { excerpt, end, rank: page.rank });
         } else {
             self.sample(page);
         }
@@ -331,6 +285,13 @@ impl Excerpt {
         }
         follows
     }
+}
+
+/// The size of the page that starts `text`. It may end inside a character.
+fn page_size(text: &[u8]) -> usize {
+    let longest = text.len().min(2 * PAGE_BYTES);
+    let end = memchr(b'\n', &text[PAGE_BYTES.min(longest)..longest]);
+    end.map_or(longest, |at| PAGE_BYTES + at + 1)
 }
 
 fn touching(

@@ -145,10 +145,12 @@ fn unlisted_word(text: &[u8], end: usize, word: u64, previous: u64) -> Traits {
     let label =
         |label| if after.starts_with(b":") && !after.starts_with(b"::") { label } else { 0 };
     let ends_name = || matches!(after.first(), None | Some(b':' | b' ' | b')' | b']'));
-    if ends_with(word, "error") && text[end - 5] == b'E' || ends_with(word, "exception") {
+    if ends_with(word, const { key("error") }) && text[end - 5] == b'E'
+        || ends_with(word, const { key("exception") })
+    {
         return if ends_name() { EXCEPTION | label(LOUD) } else { 0 };
     }
-    if ends_with(word, "warning") {
+    if ends_with(word, const { key("warning") }) {
         return label(WARNING | CAUTION);
     }
     const LINE: u64 = key("line");

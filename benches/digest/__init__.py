@@ -1,0 +1,1 @@
+"""The corpus of local tools that the digest is trained and checked on."""
