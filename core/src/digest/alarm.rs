@@ -83,7 +83,7 @@ pub fn find(text: &[u8], mut range: Range<usize>) -> Option<(Alarm, Range<usize>
         let tail = text[found.end()..].iter().take(8).take_while(|b| b.is_ascii_alphabetic());
         let word = found.start()..found.end() + tail.count();
         let labels = matches!(text.get(word.end), Some(b':' | b'[' | b']' | b'!'));
-        if labels && !text[word.end..].starts_with(b"::") {
+        if labels && !text[word.end..].starts_with(b"::") || is_level(text, word.clone()) {
             return Some((as_label, found.range()));
         }
         // Glued to other text, only a word in capitals stands out.
@@ -94,6 +94,15 @@ pub fn find(text: &[u8], mut range: Range<usize>) -> Option<(Alarm, Range<usize>
         range.start = word.end;
     }
     None
+}
+
+/// Whether `word`, perhaps less its first letter, is the level of a JSON or logfmt line.
+#[inline]
+pub fn is_level(text: &[u8], word: Range<usize>) -> bool {
+    let before = &text[..word.start];
+    let before = before.strip_suffix(b"e").unwrap_or(before);
+    let keys: [&[u8]; 4] = [b"level=", b"vel\":\"", b"vel\": \"", b"erity\":\""];
+    matches!(before.last(), Some(b'=' | b'"')) && keys.iter().any(|key| before.ends_with(key))
 }
 
 /// Whether the `word` of `text` is a part of an identifier, a path or a flag.
@@ -127,6 +136,7 @@ mod tests {
         assert_eq!(alarm("an error came"), Some(Mention));
         assert_eq!(alarm("error[E0308]: mismatched types"), Some(Label));
         assert_eq!(alarm("test handles_error_3 ... FAILED"), Some(Verdict));
+        assert_eq!(alarm(r#"{"level":"error","error":null}"#), Some(Label));
         assert_eq!(alarm("test handles_error_3 ... ok"), None);
         assert_eq!(alarm("cc src/error.c std::error::Report"), None);
     }

@@ -144,6 +144,12 @@ fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
     let is_error = |report: &Report| {
         (headline(report).is(LOUD) || report.is_named) && !headline(report).is(RELAY | CAUTION)
     };
+    let is_copy = |report: &Report| {
+        let is_copy = |at: usize| lines.copies[at].earlier > 0;
+        headline(report).words > 1
+            && is_copy(report.lines.start)
+            && report.message.is_some_and(is_copy)
+    };
     let reports = || lines.reports.iter().zip(totals).enumerate();
     let errors = || reports().filter(|(_, (report, _))| is_error(report));
     let errors_total: f32 = errors().map(|(_, (_, total))| total).sum();
@@ -164,6 +170,8 @@ fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
         let mut factor = match (kind.is_flood, cause.is_flood) {
             (true, _) => 1.0 / (1.0 + 3.0 * kind.earlier.powi(3)),
             (_, true) => 1.0 / (1.0 + cause.earlier.powi(2)),
+            // Some runners print each failure again at the end.
+            _ if kind.earlier > 0.0 && is_copy(report) => 0.05,
             _ => 1.0 / (1.0 + 0.2 * kind.earlier),
         };
         if headline(report).is(CAUTION) && errors_total > 0.15 {

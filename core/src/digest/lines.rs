@@ -104,6 +104,16 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Lets each line stand without its headline, for a text whose errors are only quoted.
+    pub fn detach(&mut self) {
+        self.lines.iter_mut().for_each(|line| line.needs = None);
+    }
+
+    /// The indexes of the lines that are not blank.
+    pub fn with_text(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.len()).filter(|&index| !self[index].is(BLANK))
+    }
+
     /// The number of lines in the whole text.
     pub fn total(&self) -> u64 {
         self.kept.line_count

@@ -1,8 +1,8 @@
 //! Chooses the lines of a long text that matter most.
 //!
 //! While the text streams by, the `sieve` keeps its start, its end and the pages around each new
-//! kind of alarm. At the end those pages become `lines`, each line gets a worth (from `failure` or
-//! `overview`), `choose` spends the budget, and `quote` writes the result.
+//! kind of alarm. At the end those pages become `lines`, each line gets a worth (from `failure`,
+//! `overview` or `outline`), `choose` spends the budget, and `quote` writes the result.
 
 mod alarm;
 mod choose;
@@ -12,10 +12,12 @@ mod focus;
 mod lexicon;
 mod lines;
 mod model;
+mod outline;
 mod overview;
 mod quote;
 mod repeats;
 mod reports;
+mod samples;
 mod sieve;
 mod steps;
 mod tally;
@@ -92,16 +94,17 @@ impl Digester {
 }
 
 fn digest(kept: &Kept, model: Model, outcome: Outcome, budget: usize) -> String {
-    let lines = Lines::new(kept);
-    let failed = match outcome {
-        Outcome::Success => false,
-        Outcome::Failure | Outcome::Interrupted => true,
-        Outcome::Unknown => overview::reports_failure(&lines),
-    };
-    let (mut worth, usual) = if failed {
-        (failure::worth(&lines, model, outcome), budget)
-    } else {
-        overview::worth(&lines, outcome)
+    let mut lines = Lines::new(kept);
+    let (mut worth, usual) = match outcome {
+        Outcome::Failure | Outcome::Interrupted => (failure::worth(&lines, model, outcome), budget),
+        _ if !overview::is_log(&lines) => {
+            lines.detach();
+            outline::worth(&lines)
+        }
+        Outcome::Unknown if overview::has_errors(&lines) => {
+            (failure::worth(&lines, model, outcome), budget)
+        }
+        _ => overview::worth(&lines, outcome),
     };
     let focused = kept.focus.as_ref().is_some_and(|focus| focus.favour(&lines, &mut worth));
     choose::digest(&lines, &worth, if focused { budget } else { usual.min(budget) })

@@ -55,7 +55,13 @@ pub fn write(lines: &Lines, quotes: &[Quote]) -> String {
     let mut last = 0;
     for &Quote { index, width } in quotes {
         let line = &lines[index];
-        write_gap(&mut out, line.number.saturating_sub(last + 1));
+        match line.number.saturating_sub(last + 1) {
+            // One empty line is shorter than its mark.
+            1 if lines.follows(index) && lines[index - 1].text.is_empty() => {
+                let _ = writeln!(out, "{}:", last + 1);
+            }
+            gap => write_gap(&mut out, gap),
+        }
         last = line.number;
         write_line(&mut out, line, width);
         let quoted = std::mem::take(&mut quoted[lines.shapes[index].first as usize]);

@@ -31,13 +31,21 @@ const KINDS: [u8; 256] = {
     kinds
 };
 
+/// In a line of JSON every word touches a quote, so there quotes only part words.
+const JSON_KINDS: [u8; 256] = {
+    let mut kinds = KINDS;
+    kinds[b'"' as usize] = SPACE;
+    kinds
+};
+
 /// A hash of a line's fixed words: those with no slash, no quote, and no number but a code such as
 /// `E0308`. It is 0 if there are none.
 pub fn shape(line: &[u8]) -> u64 {
     let (mut hash, mut settled, mut varies, mut in_code) = (0_u64, 0, 0, 0);
+    let kinds = if line.starts_with(b"{") { &JSON_KINDS } else { &KINDS };
     for &byte in &line[..line.len().min(COMPARED_BYTES)] {
         // Selects rather than branches: words end too irregularly to predict.
-        let kind = KINDS[usize::from(byte)];
+        let kind = kinds[usize::from(byte)];
         let ends = kind == SPACE;
         varies |= kind & (VARIES | DIGIT) & !in_code;
         in_code = kind & in_code | (kind & CAPITAL) >> 1;

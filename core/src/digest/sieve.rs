@@ -9,6 +9,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::Severity;
 use super::alarm::{Alarm, LONGEST_STEM};
 use super::focus::Focus;
+use super::samples::Samples;
 use super::tally::{STEP, Tally};
 
 /// A page ends at the first line end past this size, or inside a line at twice this size.
@@ -19,8 +20,6 @@ const TAIL_LINES: u64 = 2500;
 /// From before the end, this many pages are kept, with this many lines in all.
 const POOL_PAGES: usize = 64;
 const POOL_LINES: u64 = 4000;
-/// Between this many and twice as many lines are sampled evenly from the pages that go.
-const SAMPLES: usize = 16;
 /// Sifted text is dropped from the buffer once there is this much of it.
 const SPENT_BYTES: usize = 384 * 1024;
 
@@ -56,7 +55,8 @@ pub struct Position {
 }
 
 impl Position {
-    fn after(self, text: &[u8]) -> Self {
+    /// The place after `text`, which starts here.
+    pub fn after(self, text: &[u8]) -> Self {
         let size = text.len() as u64;
         Self {
             offset: self.offset + size,
@@ -107,10 +107,7 @@ pub struct Sieve {
     loud_pages: u8,
     /// Weakest first, and earliest first among equals.
     pool: VecDeque<Page>,
-    samples: Vec<Excerpt>,
-    /// One page in `1 << sample_shift` is sampled.
-    sample_shift: u32,
-    dropped_pages: u64,
+    samples: Samples,
     declared: VecDeque<Declared>,
     tally: Tally,
     focus: Option<Focus>,
@@ -168,7 +165,8 @@ impl Sieve {
             lines += page.end.lines - page.excerpt.start.lines;
             lines <= POOL_LINES
         });
-        let mut excerpts: Vec<_> = pages.map(|page| page.excerpt).chain(self.samples).collect();
+        let mut excerpts: Vec<_> =
+            pages.map(|page| page.excerpt).chain(self.samples.lines).collect();
         self.buffer.drain(..from);
         excerpts.push(Excerpt {
             text: self.buffer,
@@ -186,6 +184,9 @@ impl Sieve {
         let (from, start) = (self.sifted, self.position);
         let to = self.buffer.floor_char_boundary(from + page_size(&self.buffer.as_bytes()[from..]));
         let end = start.after(&self.buffer.as_bytes()[from..to]);
+        if start.offset == 0 {
+            self.samples = Samples::new(&self.buffer);
+        }
         let own = self.rank(from..to, end);
         if let Some(mut waiting) = self.waiting.take() {
             waiting.rank = waiting.rank.max(own.saturating_sub(3));
@@ -231,29 +232,10 @@ impl Sieve {
             let place = self.pool.partition_point(|other| other.rank <= page.rank);
             self.pool.insert(place, Page { excerpt, end, rank: page.rank });
         } else {
-            self.sample(page);
+            self.samples.add_page(&self.buffer[page.range.clone()], page.start);
         }
         while self.declared.front().is_some_and(|(lines, _)| *lines.end() <= end.lines) {
             self.declared.pop_front();
-        }
-    }
-
-    /// Keeps one line of an evenly spread few of the pages that go: a heading if there is one.
-    fn sample(&mut self, page: &Waiting) {
-        self.dropped_pages += 1;
-        if self.dropped_pages.trailing_zeros() < self.sample_shift || page.start.column > 0 {
-            return;
-        }
-        let text = &self.buffer[page.range.clone()];
-        let heading = ["\ndiff ", "\n## "].iter().find_map(|mark| text.find(mark));
-        let (before, rest) = text.split_at(heading.map_or(0, |at| at + 1));
-        if let Some(end) = rest.find('\n') {
-            let (text, start) = (rest[..=end].to_owned(), page.start.after(before.as_bytes()));
-            self.samples.push(Excerpt { text, start, ..Excerpt::default() });
-        }
-        if self.samples.len() == 2 * SAMPLES {
-            self.samples = self.samples.drain(..).skip(1).step_by(2).collect();
-            self.sample_shift += 1;
         }
     }
 

@@ -1,6 +1,6 @@
 //! Describes one line by the classes of its words and by its form.
 
-use super::alarm::is_in_name;
+use super::alarm::{is_in_name, is_level};
 use super::lexicon::{self, ends_with, key};
 
 /// A set of the constants of this module.
@@ -208,7 +208,8 @@ fn listed_word(text: &[u8], start: usize, end: usize, class: Traits) -> Traits {
         || before.ends_with(b"  ") && after.starts_with(b"  ")
         || before.ends_with(b"..")
         || start == 0 && after.starts_with(b" ") && word.len() > 3
-        || word == b"panicked";
+        || word == b"panicked"
+        || is_level(text, start..end);
     match class {
         WARNING if is_label => class | CAUTION,
         _ if is_label && class & ALARMS != 0 => class | LOUD,
@@ -288,7 +289,9 @@ fn form(text: &str, words: Traits) -> Traits {
 }
 
 /// Where the frames of language runtimes and test runners point.
-const RUNTIMES: [&str; 12] = [
+const RUNTIMES: [&str; 14] = [
+    "(node:",
+    "__libc_",
     "internal/",
     "at java.",
     "at jdk.",
@@ -304,7 +307,8 @@ const RUNTIMES: [&str; 12] = [
 ];
 
 /// What build tools and package managers say after any failure.
-const RELAYS: [&str; 9] = [
+const RELAYS: [&str; 10] = [
+    "stacktraces are turned on",
     "] Error ",
     "ELIFECYCLE",
     "complete log",

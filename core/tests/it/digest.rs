@@ -302,6 +302,33 @@ fn a_diff_and_a_document_show_their_start_and_their_shape() {
 }
 
 #[test]
+fn a_large_diff_shows_its_files_and_source_code_is_no_log() {
+    let body = lines(3000, |n| format!("+    let case{n} = {n};"));
+    let diff = lines(12, |n| format!("diff --git a/{0}.rs b/{0}.rs\n{body}", word(n)));
+    assert_eq!(digest(&diff, Success).matches("diff --git").count(), 12);
+    let code =
+        lines(300, |n| format!("fn case{n}() {{\n    // error: it may fail\n    call();\n}}"));
+    let code = digest(&code, Unknown);
+    assert!(code.starts_with("1: fn case0() {") && code.len() < 1000, "{code}");
+}
+
+#[test]
+fn the_level_of_a_json_line_is_a_label() {
+    let entry = |level, message| format!(r#"{{"level":"{level}","msg":"{message}","error":null}}"#);
+    let routine = lines(20_000, |_| entry("info", "served"));
+    let text = format!("{routine}{}\n{routine}", entry("error", "unwritable"));
+    for outcome in [Success, Failure, Unknown] {
+        assert_shows(&digest(&text, outcome), &["unwritable"]);
+    }
+}
+
+#[test]
+fn a_failed_test_is_found_among_many_different_names_that_speak_of_errors() {
+    let passing = lines(30_000, |n| format!("  ✓ reports an error {}", word(n)));
+    assert_shows(&digest(&format!("{passing}  ✕ adds up\n{passing}"), Failure), &["✕ adds up"]);
+}
+
+#[test]
 fn focus_favours_matching_lines_at_any_depth() {
     let filler = routine(10_000);
     let text = format!("{filler}Größe of the Cache is 12 MB\n{filler}error: it broke\n");
