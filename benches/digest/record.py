@@ -59,7 +59,7 @@ def anonymise(output: bytes, folder: Path) -> bytes:
 
 def label(output: bytes, patterns: list[str]) -> dict[int, str]:
     """Find the first line that matches each pattern."""
-    plain = ESCAPE.sub("", output.decode(errors="replace"))
+    plain = ESCAPE.sub("", output.decode(errors="replace").replace("\x1b[1G", "\r"))
     lines = [line.rstrip("\r").rsplit("\r", 1)[-1].strip() for line in plain.split("\n")]
     found = {}
     for pattern in patterns:

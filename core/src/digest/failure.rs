@@ -14,6 +14,8 @@ const FEW: u32 = 5;
 /// What each essential line of a report gains, times the square root of the report's worth. The
 /// root is what puts every failure in brief before one at length.
 const ESSENTIAL_WORTH: f32 = 0.03;
+/// The traits of a line that may bear on a failure, wherever it stands.
+const SPEAKS: Traits = ALARMS | LOUD | ASSERT | PROBLEM | LOCATION | TOTALS | EXIT | ITEM | COMMAND;
 /// What the new kinds of error share, whatever the model makes of them.
 const UNSCORED_WORTH: f32 = 0.3;
 
@@ -47,6 +49,9 @@ fn discount_noise(lines: &Lines, worth: &mut [f32]) {
         let is_frame = line.is(FRAME) && !line.text.trim_ascii_start().starts_with("File");
         depth = if is_frame { depth + if place.is(LIBRARY) { 0.4 } else { 1.0 } } else { 0.0 };
         worth[index] /= 1.0 + 0.03 * depth * depth;
+        if !line.is(IN_FAILED_STEP) {
+            worth[index] *= 0.3;
+        }
         if line.is(BLANK) {
             worth[index] = 0.0;
         } else if place.is(LIBRARY) && !line.is(LOUD) {
@@ -163,6 +168,13 @@ fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
             1.0
         }
     };
+    // The plainer the cause, the less the lines that report nothing are worth.
+    let doubt = (1.0 - errors_total).powi(2).max(0.05);
+    for (line, worth) in lines.iter().zip(worth.iter_mut()) {
+        if line.needs.is_none() && !line.is(SPEAKS) {
+            *worth *= doubt;
+        }
+    }
     let claims: f32 = errors().map(|(index, (report, _))| claim(index, report)).sum();
     for (index, (report, &total)) in reports() {
         let (kind, cause, tool) =

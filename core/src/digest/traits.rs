@@ -36,7 +36,7 @@ traits! {
     CAUSE "Gives a cause."
     LOUD "Uses a word of failure as a label, as `error:` and `FAILED` do."
     CAUTION "Uses a word of warning as a label."
-    PASSED "Reports one test or step as passed."
+    PASSED "Reports one test or step as passed or skipped."
     LOCATION "Has a file and a line number."
     FRAME "Is a stack frame."
     LIBRARY "Points into a dependency or a runtime."
@@ -180,10 +180,12 @@ fn unlisted_word(text: &[u8], end: usize, word: u64, previous: u64) -> Traits {
 
 /// What the word of `class` from `start` to `end` shows, given what stands around it.
 fn listed_word(text: &[u8], start: usize, end: usize, class: Traits) -> Traits {
-    if class & (ALARMS | WARNING | PASS | TEST | PROBLEM) == 0 {
-        return class;
-    }
     let (before, word, after) = (&text[..start], &text[start..end], &text[end..]);
+    if class & (ALARMS | WARNING | PASS | TEST | PROBLEM) == 0 {
+        let is_skipped =
+            matches!(word, b"SKIPPED" | b"SKIP") || word == b"skipped" && before.ends_with(b".. ");
+        return if is_skipped { class | PASSED } else { class };
+    }
     if let Some(is_zero) = count_beside(before, word, after) {
         return if is_zero { TOTALS } else { TOTALS | class };
     }
@@ -258,7 +260,7 @@ fn form(text: &str, words: Traits) -> Traits {
         b'>' if starts(&[">  "]) || has(&[" | "]) => SOURCE,
         b'>' => COMMAND,
         b'|' | b'^' | b'~' => SOURCE,
-        b'*' if starts(&["** ", "*** "]) => LOUD,
+        b'*' if starts(&["** ("]) || starts(&["** ", "*** "]) && words & ALARMS != 0 => LOUD,
         b'*' => ITEM,
         b'[' if starts(&["[+] ", "[PASS]", "[ OK ]", "[       OK ]"]) => PASS | PASSED,
         b'[' if starts(&["[-] "]) => FAIL | LOUD,
@@ -273,7 +275,7 @@ fn form(text: &str, words: Traits) -> Traits {
             [b':', b'0'..=b'9', rest @ ..] if !rest.iter().take(3).any(|&b| b == b':') => LOCATION,
             _ => 0,
         },
-        0x80.. if starts(&["✓", "✔", "√", "✅"]) => PASS | PASSED,
+        0x80.. if starts(&["✓", "✔", "√", "✅", "․ "]) => PASS | PASSED,
         0x80.. if starts(&["✗", "✘", "✕", "✖", "×", "❌", "●", "⨯"]) => FAIL | LOUD,
         0x80.. if starts(&["⚠"]) => WARNING | CAUTION,
         0x80.. if starts(&["──", "━━", "⎯⎯", "├─", "┌─", "└─"]) => RULE,
@@ -307,7 +309,10 @@ const RUNTIMES: [&str; 14] = [
 ];
 
 /// What build tools and package managers say after any failure.
-const RELAYS: [&str; 10] = [
+const RELAYS: [&str; 13] = [
+    "logging output",
+    "/_logs/",
+    "--stacktrace",
     "stacktraces are turned on",
     "] Error ",
     "ELIFECYCLE",
