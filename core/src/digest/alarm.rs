@@ -57,29 +57,54 @@ const STEMS: [(&str, Alarm, Alarm); 29] = [
 /// No stem is longer than this.
 pub const LONGEST_STEM: usize = 16;
 
-enum Scanner {
+enum Search {
     Vector(packed::Searcher),
     /// For processors without the vector instructions.
     Plain(AhoCorasick),
 }
 
-static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
-    let stems = STEMS.map(|(stem, ..)| stem);
-    packed::Searcher::new(stems).map(Scanner::Vector).unwrap_or_else(|| {
-        let mut builder = AhoCorasick::builder();
-        builder.kind(Some(AhoCorasickKind::DFA)).match_kind(MatchKind::LeftmostFirst);
-        Scanner::Plain(builder.build(stems).expect("a few short patterns fit"))
-    })
-});
+/// A search for the stems that can raise some alarm or a louder one.
+struct Scanner {
+    search: Search,
+    alarms: Vec<(Alarm, Alarm)>,
+}
+
+static ANY: LazyLock<Scanner> = LazyLock::new(|| Scanner::new(Warning));
+static VERDICTS: LazyLock<Scanner> = LazyLock::new(|| Scanner::new(Verdict));
+
+impl Scanner {
+    fn new(least: Alarm) -> Self {
+        let wanted = || STEMS.iter().filter(|&&(_, _, as_label)| as_label >= least);
+        let stems = || wanted().map(|&(stem, ..)| stem);
+        let search = packed::Searcher::new(stems()).map(Search::Vector).unwrap_or_else(|| {
+            let mut builder = AhoCorasick::builder();
+            builder.kind(Some(AhoCorasickKind::DFA)).match_kind(MatchKind::LeftmostFirst);
+            Search::Plain(builder.build(stems()).expect("a few short patterns fit"))
+        });
+        Self {
+            search,
+            alarms: wanted().map(|&(_, in_text, as_label)| (in_text, as_label)).collect(),
+        }
+    }
+}
 
 /// The first alarm that lies within `range` of `text`, and where its stem is.
-pub fn find(text: &[u8], mut range: Range<usize>) -> Option<(Alarm, Range<usize>)> {
+pub fn find(text: &[u8], range: Range<usize>) -> Option<(Alarm, Range<usize>)> {
+    scan(&ANY, text, range)
+}
+
+/// As [`find`], but passes over the words that are never a [`Verdict`].
+pub fn find_verdict(text: &[u8], range: Range<usize>) -> Option<(Alarm, Range<usize>)> {
+    scan(&VERDICTS, text, range)
+}
+
+fn scan(scanner: &Scanner, text: &[u8], mut range: Range<usize>) -> Option<(Alarm, Range<usize>)> {
     while range.start < range.end {
-        let found = match &*SCANNER {
-            Scanner::Vector(scanner) => scanner.find_in(text, range.clone().into()),
-            Scanner::Plain(scanner) => scanner.find(Input::new(text).range(range.clone())),
+        let found = match &scanner.search {
+            Search::Vector(search) => search.find_in(text, range.clone().into()),
+            Search::Plain(search) => search.find(Input::new(text).range(range.clone())),
         }?;
-        let (_, in_text, as_label) = STEMS[found.pattern().as_usize()];
+        let (in_text, as_label) = scanner.alarms[found.pattern().as_usize()];
         let tail = text[found.end()..].iter().take(8).take_while(|b| b.is_ascii_alphabetic());
         let word = found.start()..found.end() + tail.count();
         let labels = matches!(text.get(word.end), Some(b':' | b'[' | b']' | b'!'));

@@ -5,6 +5,7 @@
 //! `overview` or `outline`), `choose` spends the budget, and `quote` writes the result.
 
 mod alarm;
+mod breadth;
 mod choose;
 mod failure;
 mod features;

@@ -23,8 +23,11 @@ pub fn worth(lines: &Lines) -> (Vec<f32>, usize) {
         worth[index] += 0.02 * (1 + rank.trailing_zeros().min(10)) as f32;
     }
     if !headings.is_empty() {
+        // The hunks of a diff are its shape when it has few files.
         let hunks = lines.with_text().filter(|&index| lines[index].text.starts_with("@@ "));
-        hunks.for_each(|index| worth[index] += 0.004);
+        if headings.len() <= 3 && !lines[0].text.starts_with("commit ") {
+            hunks.for_each(|index| worth[index] += 0.004);
+        }
         return (worth, WITH_HEADINGS_BYTES);
     }
     for quarter in 1..4 {

@@ -42,8 +42,12 @@ pub fn worth(lines: &Lines, outcome: Outcome) -> (Vec<f32>, usize) {
             worth[index] += 1.0 / (1 << (2 * rank)) as f32;
         }
     }
-    for (rank, index) in last.filter(|&index| is_result(&lines[index])).take(4).enumerate() {
+    for (rank, index) in last.clone().filter(|&index| is_result(&lines[index])).take(4).enumerate()
+    {
         worth[index] += 0.3 / (1 + rank) as f32;
+    }
+    if let Some(verdict) = last.take(10).find(|&index| lines[index].is(PASS)) {
+        worth[verdict] += 0.2;
     }
     if outcome == Outcome::Unknown {
         lines.with_text().take(2).for_each(|index| worth[index] += 0.05);

@@ -7,6 +7,9 @@ use foldhash::fast::FixedState;
 /// How much of a line decides what it repeats.
 pub const COMPARED_BYTES: usize = 240;
 
+/// Up to this many repeats are separate failures, and more are a flood.
+const FEW: u32 = 5;
+
 /// A map from hashes of lines.
 pub type ByHash<V> = HashMap<u64, V, FixedState>;
 
@@ -82,6 +85,35 @@ pub fn group(hashes: impl ExactSizeIterator<Item = u64>) -> Vec<Repeat> {
         repeats[index].count = repeats[repeats[index].first as usize].count;
     }
     repeats
+}
+
+/// Where a thing stands among its repeats. Those with little worth are not counted, so that a
+/// harmless copy elsewhere in the log cannot push out the one that matters.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    /// How many come before it.
+    pub earlier: f32,
+    /// Whether there are more than a few.
+    pub is_flood: bool,
+    /// The worth of the best of them.
+    pub best: f32,
+}
+
+/// The standing of each thing, given how they repeat and what each is worth.
+pub fn standings(repeats: &[Repeat], worth: &[f32]) -> Vec<Standing> {
+    let mut groups = vec![(0.0_f32, 0); repeats.len()];
+    for (repeat, &worth) in repeats.iter().zip(worth) {
+        let best = &mut groups[repeat.first as usize].0;
+        *best = best.max(worth);
+    }
+    let standings = repeats.iter().zip(worth).map(|(repeat, &worth)| {
+        let (best, seen) = &mut groups[repeat.first as usize];
+        let counts = worth >= 0.1 * *best;
+        let earlier = *seen + u32::from(!counts);
+        *seen += u32::from(counts);
+        Standing { earlier: earlier as f32, is_flood: repeat.count > FEW, best: *best }
+    });
+    standings.collect()
 }
 
 #[cfg(test)]

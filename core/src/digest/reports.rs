@@ -1,5 +1,6 @@
 //! Groups lines into reports: one failed test, diagnostic or exception, with its details.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::lines::Line;
@@ -34,6 +35,7 @@ pub struct Report {
 
 /// Finds the reports among `lines`, and tells each line which other one it needs to make sense.
 pub fn find(lines: &mut [Line]) -> Vec<Report> {
+    mark_starts_of_tests(lines);
     let mut reports = Vec::new();
     let (mut start, mut file) = (0, None);
     while start < lines.len() {
@@ -58,6 +60,32 @@ pub fn find(lines: &mut [Line]) -> Vec<Report> {
         start = end;
     }
     reports
+}
+
+/// Some runners print a test's messages under the line that starts it, and its verdict only later.
+/// That line is then the headline.
+fn mark_starts_of_tests(lines: &mut [Line]) {
+    fn name<'a>(line: &Line<'a>, marks: &[&str]) -> Option<&'a str> {
+        let text = line.text.trim_ascii_start();
+        marks.iter().find_map(|mark| text.strip_prefix(mark))?.split_ascii_whitespace().next()
+    }
+    let verdicts = lines.iter().filter(|line| line.is(LOUD));
+    let failed: HashSet<_> =
+        verdicts.filter_map(|line| name(line, &["--- FAIL:", "[  FAILED  ]"])).collect();
+    if failed.is_empty() {
+        return;
+    }
+    for at in 0..lines.len() {
+        if let Some(name) = name(&lines[at], &["=== RUN", "=== NAME", "=== CONT", "[ RUN      ]"]) {
+            let has_messages =
+                lines.get(at + 1).is_some_and(|next| !next.text.starts_with(['=', '-', '[']));
+            lines[at].traits =
+                if has_messages && failed.contains(name) { FAIL | LOUD } else { PROGRESS }
+                    | lines[at].traits & IN_FAILED_STEP;
+            // It is no message, so the starts of other tests are not its repeats.
+            lines[at].words = 0;
+        }
+    }
 }
 
 fn follows(lines: &[Line], at: usize) -> bool {
@@ -93,7 +121,10 @@ fn ends(lines: &[Line], start: usize, opening: Opening, at: usize) -> bool {
         let closes = line.is(TOTALS) || line.text.starts_with("====") || line.text == "failures:";
         return next == Some(Opening::Banner) || outside && closes;
     }
+    // What follows a warning may be the real trouble, and must not be discounted with it.
+    let moves_on = line.is(ALARMS | PROBLEM) || lines[at - 1].indent > headline.indent;
     next >= Some(opening)
+        || outside && headline.is(CAUTION) && moves_on && !line.is(SOURCE | NOTE | FRAME)
         || outside && line.is(TOTALS | PASSED | RELAY)
         || outside && line.is(PROGRESS) && !line.is(LOCATION | SOURCE | NOTE | ALARMS | PROBLEM)
         || outside && lines[at - 1].is(BLANK) && !line.is(SOURCE)
@@ -127,7 +158,7 @@ impl Report {
                 line.is(SOURCE | FRAME) || line.text.trim_ascii_start().starts_with("assert");
             line.is(ASSERT | COMPARE | DIFF) && !is_code && !line.is(NOTE)
         };
-        found.extend(details().filter(is_value).take(4));
+        found.extend(details().filter(is_value).take(6));
         found.extend(having(LOCATION).take(usize::from(!lines[start].is(LOCATION))));
         found.extend(
             having(SOURCE).filter(|&at| lines[at].text.trim_ascii_start().starts_with('>')).take(1),

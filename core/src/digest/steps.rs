@@ -35,22 +35,21 @@ pub fn runner_stamp(line: &str) -> usize {
 
 /// Adds the traits that come from the steps of a job.
 pub fn mark(lines: &mut [Line]) {
-    let (mut in_header, mut cleaning_up) = (false, false);
-    for line in lines.iter_mut() {
-        let text = line.text;
-        let traits = step_traits(text, line.traits);
-        if traits & STEP_START != 0 && text.starts_with('#') {
-            in_header = true;
-            cleaning_up = false;
-        } else if in_header || cleaning_up || traits & SETUP != 0 {
+    let (mut header_end, mut cleaning_up) = (0, false);
+    for index in 0..lines.len() {
+        let text = lines[index].text;
+        let mut traits = step_traits(text, lines[index].traits);
+        if let Some(length) = header_length(&lines[index..]) {
+            (header_end, cleaning_up) = (index + length, false);
+            traits |= STEP_START | STEP_PASSED;
+        } else if index < header_end || cleaning_up || traits & SETUP != 0 {
             // A step's header echoes its script, whose words report nothing.
-            in_header &= !text.starts_with("##[endgroup]") && traits & STEP_FAILED == 0;
             cleaning_up |= text.starts_with("Post job cleanup");
             if !text.starts_with("##[error]") {
-                line.traits = line.traits & BLANK | SETUP;
+                lines[index].traits = lines[index].traits & BLANK | SETUP;
             }
         }
-        line.traits |= traits;
+        lines[index].traits |= traits;
     }
     join_long_commands(lines);
     if !lines.iter().any(|line| line.is(STEP_FAILED))
@@ -67,12 +66,24 @@ pub fn mark(lines: &mut [Line]) {
     }
 }
 
+/// If `lines` start with the header of a GitHub Actions step, how many it takes. A script can open
+/// a group of the same name around its own output, but only a header lists settings.
+fn header_length(lines: &[Line]) -> Option<usize> {
+    lines[0].text.strip_prefix("##[group]Run ")?;
+    let inside = lines.windows(2).take_while(|pair| {
+        pair[1].number <= pair[0].number + 1 && !pair[1].text.starts_with("##[")
+    });
+    let length = 1 + inside.count();
+    let is_setting =
+        |line: &Line| matches!(line.text, "with:" | "env:") || line.text.starts_with("shell: ");
+    (length == 1 || lines[..length].iter().any(is_setting)).then_some(length)
+}
+
 /// Travis quotes a command in its verdict, which then takes as many lines as the command.
 fn join_long_commands(lines: &mut [Line]) {
     for start in 0..lines.len() {
-        if !lines[start].text.starts_with("The command \"")
-            || lines[start].is(STEP_FAILED | STEP_PASSED)
-        {
+        let command = lines[start].text.strip_prefix("The command \"");
+        if command.is_none_or(|rest| rest.contains("\" failed") || rest.contains("\" exited")) {
             continue;
         }
         let verdict =
@@ -90,7 +101,7 @@ fn step_traits(text: &str, traits: Traits) -> Traits {
     let verdict = if traits & EXIT != 0 { STEP_FAILED } else { 0 };
     match text.as_bytes().first() {
         Some(b'$') if traits & COMMAND != 0 => STEP_START,
-        Some(b'#') if starts(&["##[group]Run ", "##[section]Starting"]) => STEP_START | STEP_PASSED,
+        Some(b'#') if starts(&["##[section]Starting"]) => STEP_START | STEP_PASSED,
         Some(b'#') if starts(&["##[error]The operation was canceled"]) => STEP_FAILED,
         Some(b'#') if starts(&["##[error]"]) => verdict,
         Some(b'#') if starts(&["##[endgroup]"]) => SETUP,

@@ -34,13 +34,17 @@ impl Tally {
             memchr(b'\n', &text[from..limit]).map_or(limit, |at| from + at)
         };
         let (mut best, mut new_shapes, mut to) = (0, 0, 0);
-        while let Some((mut alarm, stem)) = alarm::find(text, to..reach)
-            && stem.start < size
-        {
-            if new_shapes >= NEW_SHAPES_A_PAGE && rank(alarm, 1) <= best {
-                if best == rank(Alarm::Verdict, 1) {
-                    break;
-                }
+        loop {
+            let is_busy = new_shapes >= NEW_SHAPES_A_PAGE;
+            let found = match best {
+                _ if !is_busy || best < rank(Alarm::Label, 1) => alarm::find(text, to..reach),
+                _ if best < rank(Alarm::Verdict, 1) => alarm::find_verdict(text, to..reach),
+                _ => None,
+            };
+            let Some((mut alarm, stem)) = found.filter(|(_, stem)| stem.start < size) else {
+                break;
+            };
+            if is_busy && rank(alarm, 1) <= best {
                 to = stem.end;
                 continue;
             }
@@ -69,8 +73,10 @@ impl Tally {
                 let Some((alarm, count)) = self.0.get_mut(&kind).filter(|_| kind != 0) else {
                     break;
                 };
-                *count += 1;
-                (best, to) = (best.max(rank(*alarm, *count)), end);
+                best = best.max(rank(*alarm, *count + 1));
+                let copies = count_copies(&text[to..size], end - to);
+                *count += copies as u64;
+                to += copies * (end - to);
             }
         }
         best
@@ -85,6 +91,13 @@ impl Tally {
         *count += 1;
         *count
     }
+}
+
+/// How many times `text` starts with its first `size` bytes, which are a line end and a line.
+fn count_copies(text: &[u8], size: usize) -> usize {
+    let same = text.iter().zip(&text[size..]).take_while(|(a, b)| a == b).count();
+    // A copy counts only if its own line ends where it does.
+    1 + same.saturating_sub(1) / size
 }
 
 /// The loudest of `alarm` and the next few alarms in `line` after `from`.

@@ -187,7 +187,7 @@ fn listed_word(text: &[u8], start: usize, end: usize, class: Traits) -> Traits {
         return if is_skipped { class | PASSED } else { class };
     }
     if let Some(is_zero) = count_beside(before, word, after) {
-        return if is_zero { TOTALS } else { TOTALS | class };
+        return if is_zero { TOTALS | PASS } else { TOTALS | class };
     }
     let capitals = word.iter().all(u8::is_ascii_uppercase);
     let bare = |text: &[u8]| !text.iter().any(u8::is_ascii_alphabetic);
@@ -276,6 +276,7 @@ fn form(text: &str, words: Traits) -> Traits {
             _ => 0,
         },
         0x80.. if starts(&["✓", "✔", "√", "✅", "․ "]) => PASS | PASSED,
+        0x80.. if text == "● Console" => CHATTER,
         0x80.. if starts(&["✗", "✘", "✕", "✖", "×", "❌", "●", "⨯"]) => FAIL | LOUD,
         0x80.. if starts(&["⚠"]) => WARNING | CAUTION,
         0x80.. if starts(&["──", "━━", "⎯⎯", "├─", "┌─", "└─"]) => RULE,
@@ -284,11 +285,26 @@ fn form(text: &str, words: Traits) -> Traits {
     if (traits | words) & (FRAME | LOCATION) != 0 && has(&RUNTIMES) {
         traits |= LIBRARY;
     }
+    if words & (PROBLEM | FATAL) != 0 && words & WARNING == 0 && has(&UNLABELLED) {
+        traits |= ERROR | LOUD;
+    }
     if words & (ALARMS | ADVICE) != 0 && has(&RELAYS) {
         traits |= RELAY;
     }
     traits
 }
+
+/// What linkers and shells say in place of a label.
+const UNLABELLED: [&str; 8] = [
+    "undefined reference to",
+    "Undefined symbols",
+    "command not found",
+    ": not found",
+    ": No such file",
+    ": Permission denied",
+    "Segmentation fault",
+    "(core dumped)",
+];
 
 /// Where the frames of language runtimes and test runners point.
 const RUNTIMES: [&str; 14] = [

@@ -144,6 +144,19 @@ fn pytest_shows_each_different_failure() {
 }
 
 #[test]
+fn every_different_failure_shows_before_any_at_length() {
+    let failure = |n| {
+        let frames = lines(25, |depth| {
+            format!("      at step{} (src/{}.js:{depth}:1)", word(depth), word(n))
+        });
+        format!("  {n}) checks {0}:\n     TypeError: {0} is not a function\n{frames}", word(n + 50))
+    };
+    let digest = digest(&(routine(300) + &lines(14, failure)), Failure);
+    assert_eq!(digest.matches(") checks ").count(), 14, "{digest}");
+    assert_eq!(digest.matches("is not a function").count(), 14, "{digest}");
+}
+
+#[test]
 fn a_chained_exception_shows_its_root_cause() {
     assert_shows(
         &recorded("pytest-script-plain", Failure),
@@ -155,6 +168,24 @@ fn a_chained_exception_shows_its_root_cause() {
         "Failures: 1, Errors: 1",
     ];
     assert_shows(&recorded("maven-asserts-plain", Failure), &wanted);
+}
+
+#[test]
+fn a_linker_error_shows_after_pages_of_warnings() {
+    assert_shows(&recorded("gcc-link-plain", Failure), &["undefined reference to `checksum'"]);
+}
+
+#[test]
+fn messages_that_come_before_a_test_s_verdict_show_with_its_name() {
+    let test = |n| {
+        format!(
+            "=== RUN   Test{0}\n    a_test.go:{n}: using {0}\n--- PASS: Test{0} (0.00s)",
+            word(n)
+        )
+    };
+    let failure = "=== RUN   TestSum\n    sum_test.go:9: the sum is 3\n--- FAIL: TestSum (0.00s)\n";
+    let digest = digest(&format!("{0}{failure}{0}FAIL\n", lines(300, test)), Failure);
+    assert_shows(&digest, &["902:     sum_test.go:9: the sum is 3", "--- FAIL: TestSum"]);
 }
 
 #[test]
@@ -192,6 +223,9 @@ fn success_is_short_and_folds_warnings_by_kind() {
         &["unused variable: `x` [+29 similar]", "is never used [+29 similar]", "test result: ok"],
     );
     assert!(cargo.len() < 750, "{cargo}");
+    let end = "[INFO] Tests run: 3, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS\n";
+    let maven = digest(&(routine(500) + end + &routine(6)), Success);
+    assert_shows(&maven, &["Tests run: 3", "BUILD SUCCESS"]);
 }
 
 #[test]
@@ -227,6 +261,15 @@ fn a_rare_error_survives_a_flood_of_another() {
     let digest = digest(&format!("{flood}FATAL the journal is corrupt\n{flood}"), Failure);
     assert_shows(&digest, &["20001: FATAL the journal is corrupt", "was refused [+399"]);
     assert!(digest.len() < 1000, "{digest}");
+}
+
+#[test]
+fn repeats_are_counted_exactly_and_a_verdict_is_found_among_errors_that_all_differ() {
+    let copies = digest(&"error: no route\n".repeat(100_000), Failure);
+    let others = 100_000 - copies.matches("no route").count();
+    assert_shows(&copies, &[&format!("no route [+{others} similar]")]);
+    let errors = lines(20_000, |n| format!("ERROR {}", word(n)));
+    assert_shows(&digest(&format!("{errors}FATAL gave up\n{errors}"), Failure), &["FATAL gave up"]);
 }
 
 #[test]
@@ -284,6 +327,20 @@ fn a_ci_job_shows_the_failed_step_and_not_the_clean_up() {
         &["304: ##[group]Run make check", "306: docs/index.md is out of date", "exit code 2"],
     );
     assert!(!digest.contains("git config"), "{digest}");
+}
+
+#[test]
+fn a_script_s_own_group_and_a_retry_hide_nothing() {
+    let cause = "a.c:1:2: error: expected ';'";
+    let group = format!(
+        "##[group]Run tests\n{cause}\n##[endgroup]\n##[error]Process completed with exit code 1.\n"
+    );
+    let retry = format!(
+        "The command \"make\" failed. Retrying.\n{cause}\nThe command \"make\" exited with 2.\n"
+    );
+    for end in [group, retry] {
+        assert_shows(&digest(&(routine(500) + &end), Failure), &[cause]);
+    }
 }
 
 #[test]
