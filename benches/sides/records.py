@@ -1,6 +1,6 @@
 import json
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -28,12 +28,12 @@ def load(path: str) -> list[Any]:
 
 def count(records: Iterable[dict[str, Any]]) -> int:
     """Counts the top-level fields and their first values, and gives the commonest field's count."""
-    fields: Counter[str] = Counter()
+    fields: defaultdict[str, int] = defaultdict(int)
     values: defaultdict[str, dict[object, int]] = defaultdict(dict)
     for record in records:
         for key, value in record.items():
             fields[key] += 1
-            if not isinstance(value, (dict, list)):
+            if type(value) is not dict and type(value) is not list:
                 seen = values[key]
                 if value in seen:
                     seen[value] += 1
@@ -56,16 +56,17 @@ def text(path: str) -> Job:
     return fitted(lines, lines.count("\n"))
 
 
-def save(content: bytes) -> None:
+def save(pieces: Iterable[bytes]) -> None:
     STORE.mkdir(exist_ok=True)
-    (STORE / f"{os.urandom(6).hex()}.jsonl").write_bytes(content)
+    with (STORE / f"{os.urandom(6).hex()}.jsonl").open("wb", buffering=1 << 18) as file:
+        file.writelines(pieces)
 
 
 def values_by_hand(path: str) -> Job:
     records = load(path)
 
     def work() -> int:
-        save(b"\n".join(map(orjson.dumps, records)))
+        save(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
         return count(records)
 
     return work, lambda counted: counted == len(records)
@@ -75,7 +76,7 @@ def text_by_hand(path: str) -> Job:
     lines = Path(path).read_text()
 
     def work() -> int:
-        save(lines.encode())
+        save([lines.encode()])
         return count(map(orjson.loads, lines.splitlines()))
 
     return work, lambda counted: counted == lines.count("\n")

@@ -107,7 +107,9 @@ class TextWriter {
  */
 function writerFor(source, first, options) {
   const isText = isUint8Array(first) || source.readableObjectMode === false;
-  return isText ? new TextWriter(options) : new RecordWriter(options);
+  if (!isText) return new RecordWriter(options);
+  // A string has been decoded already.
+  return new TextWriter(typeof first === 'string' ? { ...options, encoding: undefined } : options);
 }
 
 module.exports = { RecordWriter, writerFor };

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use napi::bindgen_prelude::{AsyncTask, Object};
-use napi::{Env, Unknown, ValueType};
+use napi::{Env, JsString, Unknown, ValueType};
 use napi_derive::napi;
 use outcap::error::codes;
 use outcap::fit::{FitOptions, Fitter, Input, RecordWriter, Reply};
 
-use crate::boundary::{Job, enter, later, options, pack, string, with_bytes};
+use crate::boundary::{Job, enter, later, options, pack, string, to_js, with_bytes};
 use crate::run::on_own_thread;
 
 fn request(
@@ -28,11 +28,17 @@ fn request(
 
 /// Fits text, bytes or JSON text.
 #[napi]
-pub fn fit(data: Unknown<'_>, is_json: bool, json: Option<String>) -> napi::Result<String> {
-    enter(|| {
+pub fn fit<'env>(
+    env: &'env Env,
+    data: Unknown<'_>,
+    is_json: bool,
+    json: Option<String>,
+) -> napi::Result<JsString<'env>> {
+    let packed = enter(|| {
         let (input, options) = request(&data, is_json, json)?;
         with_bytes("data", data, |data| pack(&outcap::fit::fit(input, &data, &options)?))
-    })
+    })?;
+    to_js(env, &packed)
 }
 
 /// [`fit`], off the event loop.

@@ -57,6 +57,8 @@ async def afit(data: Any, **options: Unpack[FitOptions]) -> Reply:
 
 
 def _writer(source: object, first: object, options: Mapping[str, object]) -> _native.Writer:
+    if isinstance(first, str):
+        options = {**options, "encoding": None}
     return _native.Writer(isinstance(first, bytes) or hasattr(source, "readline"), options)
 
 

@@ -85,7 +85,9 @@ impl Hook {
         match enter(py, || Ok(prints.get().0.write(self.stream, (*text).into())))? {
             None => {}
             Some(Cow::Borrowed(_)) => self.show(data)?,
-            Some(Cow::Owned(left)) => self.show(&PyString::new(py, &String::from_utf8_lossy(&left)))?,
+            Some(Cow::Owned(left)) => {
+                self.show(&PyString::new(py, &String::from_utf8_lossy(&left)))?
+            }
         }
         Ok(data.len()?.into_pyobject(py)?.into_any())
     }
@@ -97,7 +99,10 @@ impl Hook {
 
 /// # Safety
 /// The thread is attached, `hook` is a [`Hook`], and both objects outlive the call.
-unsafe extern "C" fn write_text(hook: *mut ffi::PyObject, data: *mut ffi::PyObject) -> *mut ffi::PyObject {
+unsafe extern "C" fn write_text(
+    hook: *mut ffi::PyObject,
+    data: *mut ffi::PyObject,
+) -> *mut ffi::PyObject {
     // SAFETY: CPython calls a method so, and `Hook::write_text` binds this one to a `Hook`.
     let (hook, data) = unsafe {
         let py = Python::assume_attached();

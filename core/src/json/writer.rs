@@ -105,19 +105,26 @@ pub fn pretty(json: &str) -> Result<String> {
     Ok(out)
 }
 
-/// One value, compact, in which each integer beyond ±(2^53 - 1) has become a string.
+/// Checked JSON, in which each integer beyond ±(2^53 - 1) has become a string.
 pub fn quote_unsafe_integers(json: &str) -> Result<String> {
-    let (mut scanner, mut writer) = (Scanner::framed(json), Writer::new(false));
-    let mut out = String::with_capacity(json.len());
-    while let Some(event) = scanner.next_event()? {
-        match event {
-            Event::Number(number) if is_unsafe_integer(number) => {
-                writer.write_raw(&mut out, &format!("\"{number}\""));
+    let (mut out, mut copied) = (String::with_capacity(json.len()), 0);
+    if has_long_digits(json.as_bytes()) {
+        let mut scanner = Scanner::framed(json);
+        while let Some(event) = scanner.next_event()? {
+            if let Event::Number(number) = event
+                && is_unsafe_integer(number)
+            {
+                out.extend([&json[copied..scanner.span().start], "\"", number, "\""]);
+                copied = scanner.span().end;
             }
-            _ => writer.write(&mut out, event),
         }
     }
-    Ok(out)
+    Ok(out + &json[copied..])
+}
+
+/// Whether there may be 16 digits in a row. Any such run covers one aligned block of 8.
+fn has_long_digits(bytes: &[u8]) -> bool {
+    bytes.as_chunks::<8>().0.iter().any(|block| block.iter().all(u8::is_ascii_digit))
 }
 
 fn is_unsafe_integer(number: &str) -> bool {

@@ -8,9 +8,9 @@ const RARE_ONE_IN: u64 = 50;
 /// The same, for something that sounds like a failure.
 const ALARMING_ONE_IN: u64 = 4;
 
-/// Parts of words that make a finding matter more than one that is merely rarer.
-const ALARMS: [&str; 12] = [
-    "err",
+/// Starts of words that make a finding matter more than one that is merely rarer.
+const ALARMS: [&str; 11] = [
+    "error",
     "fail",
     "fatal",
     "panic",
@@ -18,7 +18,6 @@ const ALARMS: [&str; 12] = [
     "critical",
     "exception",
     "timeout",
-    "timed",
     "denied",
     "invalid",
     "warn",
@@ -82,7 +81,10 @@ fn last_key(path: &str) -> &str {
 fn is_alarming(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     let words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-    let alarms =
-        |word: &str| word.ends_with("error") || ALARMS.iter().any(|alarm| word.starts_with(alarm));
+    let alarms = |word: &str| {
+        ["err", "timed"].contains(&word)
+            || word.ends_with("error")
+            || ALARMS.iter().any(|alarm| word.starts_with(alarm))
+    };
     words.clone().take(2).any(alarms) || (words.clone().count() <= 4 && words.clone().any(alarms))
 }

@@ -9,6 +9,7 @@ mod page;
 mod prints;
 mod process;
 mod proxy;
+mod records;
 mod render;
 mod store;
 mod stored;
