@@ -14,8 +14,8 @@ def rows(settings: Settings) -> Iterator[Row]:
     ours = Side([OUTCAP, "run", "--", "true"], lambda out: out.startswith(b"Succeeded"))
     bare = Side(["true"], lambda out: not out)
     yield Row("run true", "CLI", "", "true", ours, bare, 1, allowance=0.005)
-    yield Row("run true", "Node", "", "execFile", node("run", "ours"), node("run", "peer"), 1)
-    ours, peer = python("run", "ours"), python("run", "peer")
+    yield Row("run true", "Node", "", "execFile", node("running", "ours"), node("running", "peer"), 1)
+    ours, peer = python("running", "ours"), python("running", "peer")
     yield Row("run true", "Python", "", "subprocess.run", ours, peer, 1)
 
     usual = settings.real_logs or log("plain", 85_000_000)
@@ -34,7 +34,7 @@ def rows(settings: Settings) -> Iterator[Row]:
 
     path = log("coloured", 4_000_000)
     for name, side, peer_name in [("Node", node, "execFile"), ("Python", python, "subprocess.run")]:
-        ours, peer = side("run", "ours", path), side("run", "peer", path)
+        ours, peer = side("running", "ours", path), side("running", "peer", path)
         yield Row("run", name, "coloured, 4 MB", f"{peer_name}, strip, write", ours, peer)
 
 

@@ -115,7 +115,7 @@ class Captured:
 def _worded(word: Callable[[object], str], value: object) -> str:
     try:
         return word(value)
-    except Exception:
+    except Exception:  # noqa: BLE001 (a broken repr must not lose the output)
         return object.__repr__(value)
 
 

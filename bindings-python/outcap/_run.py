@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import _native
+from ._errors import StructuredError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +33,9 @@ def run(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
         running.cancel()
         try:
             vars(interrupt)["reply"] = running.finish()
-        finally:
-            raise interrupt
+        except StructuredError:
+            vars(interrupt)["reply"] = None
+        raise
     return running.finish()
 
 
@@ -51,7 +53,7 @@ async def arun(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
     def wait() -> None:
         try:
             result.set_result(running.finish())
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 (the task that awaits gets it)
             result.set_exception(error)
 
     # In a pool, a command would go unwatched while the workers were busy with others.
@@ -62,8 +64,9 @@ async def arun(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
         running.cancel()
         try:
             vars(interrupt)["reply"] = await asyncio.wrap_future(result)
-        finally:
-            raise interrupt
+        except StructuredError:
+            vars(interrupt)["reply"] = None
+        raise
     finally:
         running.cancel()
 

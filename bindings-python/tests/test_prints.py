@@ -110,7 +110,7 @@ def test_captures_nest_and_then_everything_is_as_it_was(capsys):
 
 @pytest.mark.parametrize("fd", [False, True])
 def test_references_from_before_are_captured_and_those_kept_stay_good(fd, capfd):
-    logger, early = logging.Logger("early"), sys.stderr
+    logger, early = logging.getLogger(f"early {fd}"), sys.stderr
     logger.addHandler(logging.StreamHandler())
     with outcap.capture(fd=fd) as c:
         early.write("held\n")
@@ -127,7 +127,8 @@ def test_the_streams_behave_as_streams():
         sys.stdout.writelines(["d", "e"])
         assert not sys.stdout.isatty()
         for wrong in (lambda: sys.stdout.write(b""), lambda: sys.stdout.buffer.write("")):
-            pytest.raises(TypeError, wrong)
+            with pytest.raises(TypeError):
+                wrong()
     assert c.stdout == "ab\ufffdcde"
 
 
@@ -141,9 +142,10 @@ def test_a_missing_stream_is_captured_too(monkeypatch):
 
 
 def test_stderr_can_be_left_alone(capsys):
-    with pytest.warns(UserWarning), outcap.capture(stderr=False) as c:
+    with warnings.catch_warnings(record=True) as shown, outcap.capture(stderr=False) as c:
         for act in ("out", "err", "warn"):
             ACTS[act]()
+    assert len(shown) == 1
     assert (str(c), capsys.readouterr()) == ("[stdout]\nhello\n", ("", "careful\n"))
 
 

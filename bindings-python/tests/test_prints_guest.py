@@ -157,3 +157,17 @@ small = peak(100)
 assert peak(1000) < small * 1.5
 """
     assert printed(script) == ("", "")
+
+
+def test_a_full_disk_keeps_the_start_and_the_end():
+    script = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_FSIZE, (2_500_000, 2_500_000))
+with outcap.capture() as c:
+    for block in range(100):
+        print(f"{block}\\n" * 50_000, end="")
+assert c.stdout.startswith("0\\n") and c.stdout.endswith("\\n99\\n") and "not kept" in c.stdout
+print(c.fit()["total_lines"])
+"""
+    assert printed(script) == ("5000001\n", "")

@@ -1,8 +1,8 @@
 //! Holds one stream's bytes in flat memory.
 
-use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
+
+use crate::sys::folder::{OwnFile, read_at};
 
 /// What stays in memory.
 const WINDOW: u64 = 1 << 20;
@@ -27,7 +27,7 @@ pub enum Piece<'a> {
 /// when the disk is full, it keeps the start and the end.
 #[derive(Debug)]
 pub struct Spool {
-    file: Option<File>,
+    file: Option<OwnFile>,
     written: u64,
     /// How much more the file may take.
     room: u64,
@@ -92,9 +92,9 @@ impl Spool {
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
-            file => file.insert(tempfile::tempfile()?),
+            file => file.insert(OwnFile::nameless()?),
         };
-        file.write_all_at(bytes, self.written)
+        file.write_at(bytes, self.written)
     }
 
     /// Keeps about a window, from the start of a line if there is one.
@@ -118,7 +118,7 @@ impl Spool {
             let mut block = vec![0; BLOCK];
             for offset in (0..self.written).step_by(BLOCK) {
                 block.truncate((self.written - offset).min(BLOCK as u64) as usize);
-                file.read_exact_at(&mut block, offset)?;
+                read_at(file.file(), &mut block, offset)?;
                 visit(Piece::Bytes(&block));
             }
         }

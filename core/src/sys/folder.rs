@@ -142,6 +142,11 @@ impl OwnFile {
         Self { file, size_limit: getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX) }
     }
 
+    /// A file in the system's temp folder that has no name, and so needs no removal.
+    pub fn nameless() -> io::Result<Self> {
+        tempfile::tempfile().map(Self::new)
+    }
+
     /// Writes all of `bytes`. Passing `ulimit -f` is an error here, rather than a fatal SIGXFSZ.
     pub fn write_at(&self, bytes: &[u8], position: u64) -> io::Result<()> {
         if position + bytes.len() as u64 > self.size_limit {
