@@ -26,6 +26,9 @@ pub struct Merger {
     speakers: Speakers,
     /// The flips before which we added a line feed, to keep an unfinished line apart from the next.
     added: Vec<usize>,
+    /// How much of the text is stdout's, and the offsets in that of the line feeds that we added.
+    stdout_bytes: u64,
+    pub stdout_breaks: Vec<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +78,8 @@ impl Merger {
             open: false,
             speakers: Speakers::None,
             added: Vec::new(),
+            stdout_bytes: 0,
+            stdout_breaks: Vec::new(),
         })
     }
 
@@ -143,7 +148,7 @@ impl Merger {
         let before = out.text.len();
         step(&mut lane.cleaner, &mut out.text);
         if out.text.len() > before {
-            self.open = !out.text.ends_with('\n');
+            self.wrote(out.text.len() - before, out);
         }
     }
 
@@ -199,7 +204,14 @@ impl Merger {
             let lane = &mut self.lanes[stream as usize];
             out.text.push_str(&lane.ready[lane.start..lane.start + length]);
             lane.start += length;
-            self.open = !out.text.ends_with('\n');
+            self.wrote(length, out);
+        }
+    }
+
+    fn wrote(&mut self, length: usize, out: &Batch) {
+        self.open = !out.text.ends_with('\n');
+        if self.last == Stream::Stdout {
+            self.stdout_bytes += length as u64;
         }
     }
 
@@ -208,6 +220,10 @@ impl Merger {
             if self.open {
                 self.added.push(out.flips.len());
                 out.text.push('\n');
+                if stream == Stream::Stderr {
+                    self.stdout_breaks.push(self.stdout_bytes);
+                    self.stdout_bytes += 1;
+                }
             }
             out.flips.push(out.text.len());
         }

@@ -37,10 +37,11 @@ pub fn at_hand(text: &[u8], options: &FitOptions) -> Option<Reply> {
 
 /// The reply for a text that has been stored, if its stdout is JSON. The text is then removed.
 ///
-/// `Err` says why an option that needs JSON could not be applied.
-pub fn stored(spilled: &mut Spilled, is_program: bool) -> Result<Option<Reply>> {
+/// `breaks` are the offsets in stdout of line feeds that the program did not write. `Err` says
+/// why an option that needs JSON could not be applied.
+pub fn stored(spilled: &mut Spilled, is_program: bool, breaks: &[u64]) -> Result<Option<Reply>> {
     let demand = spilled.options.select.first_set();
-    match (read_back(spilled, is_program, demand.is_some()), demand) {
+    match (read_back(spilled, is_program, demand.is_some(), breaks), demand) {
         (Ok(reply), _) => Ok(reply),
         (Err(error), Some(option)) if error.code == "INVALID_JSON" => {
             Err(codes::option_needs_json(option, error.to_string()))
@@ -50,7 +51,12 @@ pub fn stored(spilled: &mut Spilled, is_program: bool) -> Result<Option<Reply>> 
     }
 }
 
-fn read_back(spilled: &mut Spilled, is_program: bool, is_demanded: bool) -> Result<Option<Reply>> {
+fn read_back(
+    spilled: &mut Spilled,
+    is_program: bool,
+    is_demanded: bool,
+    breaks: &[u64],
+) -> Result<Option<Reply>> {
     let Some(id) = spilled.file_ref().map(|file| file.id.clone()) else {
         return spilled.reply.error.take_if(|_| is_demanded).map_or(Ok(None), Err);
     };
@@ -69,8 +75,18 @@ fn read_back(spilled: &mut Spilled, is_program: bool, is_demanded: bool) -> Resu
         return Err(codes::file_too_large(options.store.max_file_bytes));
     }
     let raw = Stored::open(&id, &options.store.place, true).ok().filter(Stored::has_raw_file);
+    // The raw file mixes both streams, so it is the better original only if cleaning lost something.
+    let is_alone = text.stretch_from(0, Some(Stream::Stderr))?.is_none();
+    let raw = raw.filter(|_| is_alone || spilled.reply.changes != Default::default());
     let read = |structured: &mut Structured| {
-        each_piece(&text, Some(Stream::Stdout), |piece| structured.push(piece))?;
+        let (mut start, mut breaks) = (0, breaks);
+        each_piece(&text, Some(Stream::Stdout), |piece| {
+            start += piece.len() as u64;
+            // An added line feed ends a stretch, and so a piece.
+            let is_broken = breaks.first() == Some(&(start - 1));
+            breaks = &breaks[usize::from(is_broken)..];
+            structured.push(&piece[..piece.len() - usize::from(is_broken)])
+        })?;
         raw.as_ref().filter(|_| !is_demanded).map_or(Ok(()), |raw| {
             each_piece(raw, None, |piece| {
                 structured.push_original(piece);

@@ -102,7 +102,7 @@ impl Output {
         }
 
         let mut spilled = spool.store(status.as_ref(), changes);
-        match sniff::stored(&mut spilled, is_program) {
+        match sniff::stored(&mut spilled, is_program, &merger.stdout_breaks) {
             Ok(Some(reply)) => return Ok(reply),
             Ok(None) => {}
             Err(error) if status.is_none() => return Err(error),

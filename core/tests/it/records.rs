@@ -127,7 +127,8 @@ fn any_digest_keeps_to_its_budget_and_counts_what_is_there() {
         let stats: Value = serde_json::from_str(&profile.to_json()).unwrap();
         let nulls = values.iter().filter(|value| value.is_null()).count() as u64;
         assert_eq!(stats["record_count"], values.len());
-        assert_eq!(stats["fields"][0]["types"]["null"].as_u64().unwrap_or(0), nulls);
+        let root = stats["fields"].as_array().unwrap().iter().find(|field| field["path"] == ".");
+        assert_eq!(root.and_then(|root| root["types"]["null"].as_u64()).unwrap_or(0), nulls);
     }
 }
 
@@ -229,6 +230,18 @@ fn stderr_stays_apart_from_a_programs_json() {
     assert_eq!(store.text_of(&reply, json!({"stream": "stderr"})), "error: token expired\n");
     let expected = json!({"stdout": events(1), "stderr": "error: token expired\n"});
     assert_eq!(run(json!({"limit": 1}))["data"], expected);
+}
+
+#[test]
+fn stderr_in_the_middle_of_a_long_line_does_not_break_it() {
+    let (store, document) = (Store::new(), json!({"text": "x".repeat(3 << 20)}).to_string());
+    let mut output = Output::new(&store.options(json!({}))).unwrap();
+    for piece in document.as_bytes().chunks(1 << 19) {
+        output.push(Stream::Stdout, piece);
+        output.push(Stream::Stderr, b"working\n");
+    }
+    let reply = json_of(&output.finish(Status::exited(0)).unwrap());
+    assert!(store.text_of(&reply, json!({"raw": true})) == document);
 }
 
 #[test]
