@@ -77,13 +77,14 @@ class Upstream {
   }
 
   /** @param {Moves} moves */
-  #act({ toClient, toServer, log, work = 0 }) {
+  #act({ toClient, toServer, log, work = 0, wakeAfter }) {
     if (toServer) this.#child.stdin.write(toServer);
     if (toClient) {
       this.#toClient(toClient);
       this.#deadline?.refresh();
     }
     if (log) process.stderr.write(log);
+    if (wakeAfter) setTimeout(() => this.#act(this.#proxy.wake()), wakeAfter).unref();
     while (work-- > 0) {
       const done = this.#proxy.work().then((bytes) => {
         this.#work.delete(done);

@@ -20,7 +20,7 @@
  * @typedef {{ list(): string, prepare(tool: string, args: string): Call, close(): void }} Commands
  * @typedef {{ method: string, path: string, host?: string, origin?: string, authorization?: string, contentType?: string }} Head
  * @typedef {{ token(): string | null, admit(head: Head): void, announcement(address: string, port: number): string }} Api
- * @typedef {{ toClient?: Buffer, toServer?: Buffer, log?: Buffer, work?: number }} Moves
+ * @typedef {{ toClient?: Buffer, toServer?: Buffer, log?: Buffer, work?: number, wakeAfter?: number }} Moves
  * @typedef {{ name: string, version: string, http: boolean, host: string, port: number, upstream: string[] }} Plan
  * @typedef {{ plan(): Plan, commands(): Commands, api(): Api, proxy(): Proxy }} Settings
  * @typedef {{ exchange?: number, message: string, status: number, isLast: boolean }} Delivery
@@ -31,6 +31,7 @@
  * @property {(bytes: Uint8Array) => Moves} serverWrote
  * @property {(bytes: Uint8Array) => Moves} serverLogged
  * @property {(code: number | null, signal: string | null, failure: string) => Moves} serverEnded
+ * @property {() => Moves} wake
  * @property {() => Promise<Buffer>} work
  */
 /**

@@ -109,6 +109,8 @@ pub struct Moves {
     pub log: Option<Buffer>,
     /// How often to call `work`.
     pub work: Option<u32>,
+    /// Milliseconds after which to call `wake`.
+    pub wake_after: Option<u32>,
 }
 
 #[napi]
@@ -122,7 +124,8 @@ impl Proxy {
         let work = Some(moves.work.len() as u32).filter(|&count| count > 0);
         self.work.extend(moves.work);
         let [to_client, to_server, log] = [moves.to_client, moves.to_server, moves.log].map(buffer);
-        Ok(Moves { to_client, to_server, log, work })
+        let wake_after = moves.wake_after.map(|wait| wait.as_millis() as u32);
+        Ok(Moves { to_client, to_server, log, work, wake_after })
     }
 
     /// Takes bytes of the client, or their end.
@@ -132,6 +135,12 @@ impl Proxy {
             Some(bytes) => proxy.client_wrote(bytes),
             None => proxy.client_ended(),
         })
+    }
+
+    /// Ends a wait.
+    #[napi]
+    pub fn wake(&mut self) -> napi::Result<Moves> {
+        self.step(proxy::Proxy::wake)
     }
 
     /// Takes bytes of the server's stdout.

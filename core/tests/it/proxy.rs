@@ -90,7 +90,7 @@ fn a_large_result_waits_for_the_names_that_its_digest_must_avoid() {
 #[test]
 fn a_cancelled_call_gets_no_large_answer_and_none_of_ours() {
     let (mut proxy, _dir) = proxy();
-    proxy.client_ended();
+    proxy.wake();
     let cancel =
         |id| line(json!({ "method": "notifications/cancelled", "params": { "requestId": id } }));
     assert_eq!(
@@ -110,7 +110,7 @@ fn a_cancelled_call_gets_no_large_answer_and_none_of_ours() {
 #[test]
 fn the_result_of_a_task_is_bounded() {
     let (mut proxy, _dir) = proxy();
-    proxy.client_ended();
+    proxy.wake();
     proxy.client_wrote(&call(1, "slow"));
     proxy.server_wrote(&line(json!({ "id": 1, "result": { "task": { "taskId": "t" } } })));
     let large = json!({ "content": [text(&numbered(9000))] });

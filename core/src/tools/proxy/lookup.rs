@@ -1,5 +1,7 @@
 //! Asks the server for its tools, when a client that has not asked needs us to know their names.
 
+use std::time::Duration;
+
 use super::{Moves, Work};
 use crate::tools::Tools;
 use crate::tools::node::Node;
@@ -7,7 +9,11 @@ use crate::tools::node::Node;
 /// The key of `_meta` that marks a request of revision 2026-07-28 or later.
 pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 
-const ID: &str = r#""outcap-tools-list""#;
+/// A number, since not every server takes a string, and one that no client's counter reaches.
+const ID: &str = "2147483601";
+
+/// A server that answers one request at a time may be busy with a long one.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A server whose cursors never end must not keep a call waiting for ever.
 const MAX_PAGES: usize = 1000;
@@ -37,7 +43,7 @@ impl Lookup {
     pub fn hold(&mut self, id: String, held: Held, meta: Option<String>, moves: &mut Moves) {
         self.held.push((id, held));
         if self.pages == 0 {
-            self.meta = meta;
+            (self.meta, moves.wake_after) = (meta, Some(PATIENCE));
             self.ask(None, moves);
         }
     }

@@ -8,6 +8,7 @@ mod work;
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use exchanges::{Delivery, Exchanges, Posted};
 pub use work::Work;
@@ -44,6 +45,8 @@ pub struct Moves {
     pub log: Vec<u8>,
     /// Slow work, to run beside the relay.
     pub work: Vec<Work>,
+    /// When to call [`Proxy::wake`].
+    pub wake_after: Option<Duration>,
 }
 
 /// A request that the server has not answered.
@@ -116,6 +119,13 @@ impl Proxy {
     /// Takes the end of the client's input. The host then closes the server's stdin.
     pub fn client_ended(&mut self) -> Moves {
         let mut moves = self.client_wrote(if self.client.is_open() { b"\n" } else { b"" });
+        self.release(&mut moves);
+        moves
+    }
+
+    /// Stops waiting for the server's list of tools.
+    pub fn wake(&mut self) -> Moves {
+        let mut moves = Moves::default();
         self.release(&mut moves);
         moves
     }
@@ -248,7 +258,7 @@ impl Proxy {
         let Some(message) = frames::message(&text) else { return self.stray(&line, &text, moves) };
         let id = message.get("id").filter(|_| message.get("method").is_none()).map(frames::key);
         let Some(id) = id else { return moves.to_client.extend(&*line) };
-        if self.lookup.is_answer(&id) {
+        if self.lookup.is_answer(&id) && !self.pending.contains_key(&id) {
             if !self.lookup.next_page(&self.tools, message.get("result"), moves) {
                 self.release(moves);
             }
