@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_FIELDS 32
+#define MAX_FIELDS 256
 
 static void put(outcap_str field) {
     for (size_t i = 0; i < field.len; i++) printf("%02x", (unsigned char)field.ptr[i]);
@@ -60,6 +60,40 @@ static void answer_help(const outcap_str *args) {
     outcap_help_free(help);
 }
 
+// The methods of a capture, in the order of outcap_kind.
+static const char *const METHODS[] = {"success",   "info",   "warn",  "error",  "debug",
+                                      "raw",       "data",   "list",  "table",  "header",
+                                      "subheader", "key_value", "detail", "blank", "section"};
+
+static void call_capture(outcap_str options, const outcap_str *args, size_t count,
+                         outcap_buffer **out, outcap_error **error) {
+    outcap_capture *capture = NULL;
+    uint64_t command = 0;
+    outcap_capture_new(options, &capture, error);
+    for (const outcap_str *step = args + 1; step < args + count && !*error; step += 3) {
+        if (is(step[0], "command")) {
+            outcap_capture_command(capture, command, step[1], &command, error);
+            continue;
+        }
+        outcap_event event = {.command = command, .json = step[2]};
+        while (!is(step[0], METHODS[event.kind])) event.kind++;
+        bool has_options = event.kind == OUTCAP_LIST || event.kind == OUTCAP_TABLE;
+        *(has_options ? &event.options : &event.label) = step[1];
+        outcap_capture_add(capture, event, error);
+    }
+    if (!*error) outcap_capture_render(capture, 0, args[0], out, error);
+    outcap_capture_free(capture);
+}
+
+static void call_write(outcap_str options, const outcap_str *args, size_t count, outcap_reply **out,
+                       outcap_error **error) {
+    outcap_fitter *fitter = NULL;
+    outcap_fitter_new(OUTCAP_INPUT_EACH_RECORD, options, &fitter, error);
+    for (size_t i = 0; i < count && !*error; i++) outcap_fitter_write(fitter, args[i], error);
+    if (!*error) outcap_fitter_finish(fitter, out, error);
+    outcap_fitter_free(fitter);
+}
+
 static void answer(outcap_str name, outcap_str options, const outcap_str *args, size_t count) {
     outcap_reply *reply = NULL;
     outcap_buffer *buffer = NULL;
@@ -83,6 +117,9 @@ static void answer(outcap_str name, outcap_str options, const outcap_str *args, 
     if (is(name, "read")) outcap_read(args[0], options, &reply, &error);
     if (is(name, "read_all")) outcap_read_all(args[0], options, &buffer, &error);
     if (is(name, "grep")) outcap_grep(args[0], args[1], options, &reply, &error);
+    if (is(name, "query")) outcap_query(args[0], args[1], options, NULL, &reply, &error);
+    if (is(name, "write")) call_write(options, args, count, &reply, &error);
+    if (is(name, "capture")) call_capture(options, args, count, &buffer, &error);
 
     put(outcap_cstr(error ? "error" : "ok"));
     if (error) put(outcap_error_json(error));
