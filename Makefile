@@ -1,11 +1,14 @@
-# Each target installs what it needs. It takes Rust, Node, Python 3 and a C compiler.
+# Each target installs what it needs. It takes Rust, Node, Python 3, Go, a C compiler and pkg-config.
 
 PREFIX ?= /usr/local
 
 VENV := .venv/bin
 NODE_BIN := node_modules/.bin
+GO_MODULES := bindings-go bindings-go/outcapcobra examples/go
+GO_SCRIPTS := tests/drivers/driver.go benches/sides/native.go
+GO_ENV := PKG_CONFIG_PATH="$(CURDIR)/target/c/lib/pkgconfig"
 
-.PHONY: build cli c install node python header test test-rust test-node test-python lint fmt bench
+.PHONY: build cli c install node python header test test-rust test-node test-python test-go rust-driver lint fmt bench
 
 build: cli c node python
 
@@ -44,7 +47,7 @@ node_modules/.installed: package-lock.json
 header:
 	UPDATE=1 cargo test --release -p outcap-ffi --test header
 
-test: test-rust test-node test-python
+test: test-rust test-node test-python test-go
 
 test-rust:
 	cargo test --workspace
@@ -52,10 +55,17 @@ test-rust:
 test-node: build
 	node --test --test-reporter=spec bindings-node/test/*.test.js mcp-server/test/*.test.js
 
-test-python: build
+# Go does not notice that a C library has changed, so its results are not cached.
+test-go: c
+	set -e; for module in $(GO_MODULES); do $(GO_ENV) GOEXPERIMENT=cgocheck2 go -C $$module test -race -count=1 ./...; done
+
+rust-driver:
+	cargo build --release --example rust-driver
+
+test-python: build rust-driver
 	$(VENV)/pytest -q
 
-lint: mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
+lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	cargo fmt --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	$(VENV)/ruff format --check
@@ -63,9 +73,13 @@ lint: mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	$(VENV)/mypy
 	$(NODE_BIN)/eslint
 	$(NODE_BIN)/tsc
+	! gofmt -l $(GO_MODULES) $(GO_SCRIPTS) | grep .
+	set -e; for module in $(GO_MODULES); do $(GO_ENV) go -C $$module vet ./...; done
+	set -e; for script in $(GO_SCRIPTS); do $(GO_ENV) go -C bindings-go vet ../$$script; done
 
 fmt: .venv/.installed
 	cargo fmt
+	gofmt -w $(GO_MODULES) $(GO_SCRIPTS)
 	$(VENV)/ruff check --fix-only --quiet
 	$(VENV)/ruff format --quiet
 

@@ -32,7 +32,9 @@ def test_a_program_is_clean(name, checker, tmp_path):
         pytest.skip("valgrind is missing, or too slow for this program")
     flags, wrapper = (SANITIZE, []) if checker == "sanitizers" else ([], VALGRIND)
     program = compile_c(PROGRAMS[name], tmp_path / name, *flags)
-    assert output(*wrapper, program) == ("frame" if name == "streams" else "")
+    done = subprocess.run([*wrapper, program], capture_output=True, text=True, timeout=120)
+    printed = ("early|{}\n", "kid\nstray") if name == "process" else ("", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, *printed)
 
 
 def test_no_function_crashes_on_null_or_bad_text(tmp_path):

@@ -1,6 +1,6 @@
 """Runs the examples in the README and in docs/, and checks their links.
 
-A block of js, python, sh or c is a whole program that must succeed. In a console block, each `$ `
+A block of js, python, sh, c or go is a whole program that must succeed. In a console block, each `$ `
 line is a command, and the lines after it must be in its output. `ID` stands for the latest id that
 a command printed. A block whose opening line has `no-run` after its language is left out.
 """
@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 import pytest
-from drivers import compile_c
+from native import compile_c, compile_go
 from support import OUTCAP, ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,7 +22,7 @@ BLOCKS = {
     for page in PAGES
     for text in [page.read_text()]
     for block in BLOCK.finditer(text)
-    if block[2] in ("js", "python", "sh", "c", "console")
+    if block[2] in ("js", "python", "sh", "c", "go", "console")
 }
 
 
@@ -72,8 +72,8 @@ def test_the_example_runs(place, run, tmp_path):
     is_module = language == "js" and "require(" not in code
     suffix = "mjs" if is_module else {"python": "py"}.get(language, language)
     (source := tmp_path / f"example.{suffix}").write_text(code)
-    if language == "c":
-        done = run(compile_c(source, tmp_path / "example"))
+    if compile := {"c": compile_c, "go": compile_go}.get(language):
+        done = run(compile(source, tmp_path / "example"))
     else:
         done = run(*{"js": ["node"], "python": ["python"], "sh": ["bash", "-e"]}[language], source)
     assert done.returncode == 0, done.stdout

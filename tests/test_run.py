@@ -9,7 +9,6 @@ import sys
 import time
 
 import pytest
-from drivers import compile_c
 from support import OUTCAP, ROOT, cli, cli_json, numbered
 
 # Each runs the command in its arguments.
@@ -212,9 +211,3 @@ def test_a_terminal_shows_progress_and_takes_no_prompt(tmp_path):
     assert b"\r\x1b[KFailed: exit code" in shown
     assert os.waitpid(pid, 0)[1] != 0
     os.close(terminal)
-
-
-def test_a_c_program_runs_cancels_and_captures(tmp_path):
-    program = compile_c(ROOT / "tests/c/process.c", tmp_path / "process")
-    done = subprocess.run([program], capture_output=True, timeout=60)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"early|{}\n", b"kid\nstray")

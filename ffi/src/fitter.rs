@@ -77,7 +77,7 @@ pub extern "C" fn outcap_fitter_finish(
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
     produce(out, error, || {
-        let finished = Err(codes::invalid_argument("fitter", "one that has not finished"));
+        let finished = Err(codes::writer_closed());
         let reply = match std::mem::replace(&mut required("fitter", fitter)?.0, finished)? {
             Sink::Bytes(fitter) => fitter.finish(),
             Sink::Records(writer) => writer.finish(),

@@ -14,5 +14,6 @@ mod results;
 mod run;
 mod store;
 mod text;
+mod tools;
 mod version;
 mod writer;

@@ -90,8 +90,10 @@ pub extern "C" fn outcap_tools_intercept(
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
     produce(out, error, || {
-        let (tools, is_answered) = (required("tools", tools)?, required("is_answered", is_answered)?);
-        let (core, name, arguments) = (&tools.core, name.text("name")?, arguments.text("arguments")?);
+        let (tools, is_answered) =
+            (required("tools", tools)?, required("is_answered", is_answered)?);
+        let (core, name, arguments) =
+            (&tools.core, name.text("name")?, arguments.text("arguments")?);
         // We cannot ask the server for its list, so we go by the names that have been seen.
         core.assume_listed();
         let answer = match core.route(name) {
@@ -119,10 +121,14 @@ pub extern "C" fn outcap_tools_bound(
     produce(out, error, || {
         let (core, name) = (&required("tools", tools)?.core, name.text("name")?);
         let (result, prints) = (result.text("result")?, prints.text("prints")?);
-        if prints.is_empty() && core.route(name) == Route::Server && core.passes(name, result.len()) {
+        if prints.is_empty() && core.route(name) == Route::Server && core.passes(name, result.len())
+        {
             return Ok(String::new().into());
         }
-        Ok(core.bound(name, arguments.text("arguments")?, result, prints)?.unwrap_or_default().into())
+        Ok(core
+            .bound(name, arguments.text("arguments")?, result, prints)?
+            .unwrap_or_default()
+            .into())
     })
 }
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from native import compile_c, compile_go
 from support import OUTCAP, ROOT
 
 HERE = Path(__file__).parent
@@ -30,19 +31,12 @@ class Driver:
         assert self.process.returncode == 0
 
 
-def compile_c(source, program, *flags):
-    library = ROOT / "target/release/liboutcap.a"
-    warnings = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-g", *flags]
-    include = f"-I{ROOT / 'include'}"
-    command = ["cc", *warnings, include, source, library, "-lm", "-lpthread", "-ldl", "-o", program]
-    subprocess.run(command, check=True)
-    return program
-
-
 # Each takes a folder to build in.
 DRIVERS = {
     "cli": lambda _: Driver(sys.executable, HERE / "cli_driver.py", OUTCAP),
     "node": lambda _: Driver("node", HERE / "driver.js"),
     "python": lambda _: Driver(sys.executable, HERE / "python_driver.py"),
-    "c": lambda folder: Driver(compile_c(HERE / "driver.c", folder / "driver")),
+    "c": lambda folder: Driver(compile_c(HERE / "driver.c", folder / "c")),
+    "go": lambda folder: Driver(compile_go(HERE / "driver.go", folder / "go")),
+    "rust": lambda _: Driver(ROOT / "target/release/examples/rust-driver"),
 }

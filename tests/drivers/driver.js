@@ -5,7 +5,20 @@ const outcap = require('outcap');
 
 const forms = (reply) => [JSON.stringify(reply), String(reply)];
 
+function say(capture, [method, label, value, ...rest]) {
+  if (!method) return;
+  if (method === 'command') return capture.command(label, () => say(capture, rest));
+  if (method === 'list' || method === 'table') capture[method](JSON.parse(value), JSON.parse(label));
+  else capture[method.replace('_v', 'V')](...(label ? [label] : []), JSON.parse(value));
+  say(capture, rest);
+}
+
 const CALLS = {
+  capture: (options, view, ...steps) => {
+    const capture = new outcap.Capture(options);
+    say(capture, steps.map(String));
+    return [capture.render(`${view}`)];
+  },
   format: (options, data, name) => [outcap.format(JSON.parse(data), `${name}`, options)],
   format_table: (options, headers, rows, name) => [
     outcap.formatTable(JSON.parse(headers), JSON.parse(rows), `${name}`, options),

@@ -66,7 +66,9 @@ fn call(name: &str, options: &str, bytes: &[Vec<u8>]) -> Result<Vec<Vec<u8>>> {
         ("fit_json", _) => forms(fit(Input::Json, &bytes[0], &read(options)?)?),
         ("run", argv) => forms(process::run(argv, read(options)?)?),
         ("read", [id]) => forms(page::read(id, &read(options)?)?),
-        ("read_all", [id]) => return Ok(vec![page::read_whole(id, &read(options)?)?.into_bytes()?]),
+        ("read_all", [id]) => {
+            return Ok(vec![page::read_whole(id, &read(options)?)?.into_bytes()?]);
+        }
         ("grep", [id, pattern]) => forms(page::grep(id, pattern, &read(options)?)?),
         ("query", [id, filter]) => forms(query::query(id, filter, &read(options)?)?),
         _ => panic!("no call {name} with these arguments"),

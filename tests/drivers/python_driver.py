@@ -22,7 +22,26 @@ def formatter(call):
     return lambda options, *args: [call(*map(json.loads, args[:-1]), args[-1].decode(), **options)]
 
 
+def say(capture, steps):
+    while steps:
+        (method, label, value), steps = (step.decode() for step in steps[:3]), steps[3:]
+        if method == "command":
+            with capture.command(label):
+                return say(capture, steps)
+        if method in ("list", "table"):
+            getattr(capture, method)(json.loads(value), **json.loads(label))
+        else:
+            values = [json.loads(value)] * (method != "blank")
+            getattr(capture, method)(*filter(None, [label]), *values)
+
+
+def captured(options, view, *steps):
+    say(capture := outcap.Capture(**options), steps)
+    return [capture.render(view.decode())]
+
+
 CALLS = {
+    "capture": captured,
     "format": formatter(outcap.format),
     "format_table": formatter(outcap.format_table),
     "format_error": formatter(

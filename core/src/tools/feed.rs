@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::capture::{Capture, CaptureOptions, CommandId, Line};
+use crate::capture::{self, Capture, CaptureOptions, CommandId, Line};
 use crate::error::Result;
-use crate::text::{CleanOptions, Cleaner};
+use crate::text::CleanOptions;
 
 /// A section is read whole for each call, so past this size the log keeps its start and its end.
 const LOG_BYTES: u64 = 32 << 20;
-
-/// A line that never ends is logged in pieces of about this size.
-const LINE_BYTES: usize = 1 << 20;
 
 /// A capture for sections that only tools read.
 pub fn sections() -> Arc<Capture> {
@@ -21,11 +18,14 @@ pub fn sections() -> Arc<Capture> {
 
 /// One stream on its way to a section.
 pub struct Feed {
+    lines: capture::Feed,
+    target: Target,
+}
+
+struct Target {
     capture: Arc<Capture>,
     title: String,
     source: String,
-    cleaner: Cleaner,
-    text: String,
 }
 
 impl Feed {
@@ -35,32 +35,28 @@ impl Feed {
         source: &str,
         clean: &CleanOptions,
     ) -> Result<Self> {
-        let (title, source, cleaner) = (title.into(), source.into(), Cleaner::new(clean, true)?);
-        Ok(Self { capture: capture.clone(), title, source, cleaner, text: String::new() })
+        let target =
+            Target { capture: capture.clone(), title: title.into(), source: source.into() };
+        Ok(Self { lines: capture::Feed::new(clean)?, target })
     }
 
     /// Logs each line that `bytes` complete.
     pub fn push(&mut self, bytes: &[u8]) {
-        self.cleaner.feed(bytes, &mut self.text);
-        self.cleaner.settle(&mut self.text);
-        match self.text.len() {
-            LINE_BYTES.. => self.log(self.text.len()),
-            _ => self.log(self.text.rfind('\n').map_or(0, |at| at + 1)),
-        }
+        self.lines.push(bytes, self.target.logger());
     }
 
     /// Logs the rest.
     pub fn finish(&mut self) {
-        self.cleaner.finish(&mut self.text);
-        self.log(self.text.len());
+        self.lines.finish(self.target.logger());
     }
+}
 
-    fn log(&mut self, end: usize) {
+impl Target {
+    fn logger(&self) -> impl FnMut(&str) {
         let mut log = self.capture.lock();
-        for text in self.text[..end].lines() {
+        move |text| {
             let line = Line { source: &self.source, ..Line::new(text) };
             log.log(CommandId::ROOT, &self.title, &line, &mut String::new());
         }
-        self.text.drain(..end);
     }
 }
