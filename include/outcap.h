@@ -121,6 +121,9 @@ typedef struct outcap_prints outcap_prints;
 // A reply, a page or a report, in both of its forms.
 typedef struct outcap_reply outcap_reply;
 
+// What one MCP server gets from outcap: the retrieval tools, and bounds on its own tools' results.
+typedef struct outcap_tools outcap_tools;
+
 // Cleans a stream of bytes as a terminal would, and says each of its lines in a capture.
 typedef struct outcap_writer outcap_writer;
 
@@ -511,6 +514,53 @@ outcap_status outcap_clean(outcap_str text,
                            outcap_str options,
                            outcap_buffer **out,
                            outcap_error **error);
+
+// Makes a server's tools. `sections` is the capture that `get_section_logs` reads, or NULL.
+outcap_status outcap_tools_new(const outcap_capture *sections,
+                               outcap_str options,
+                               outcap_tools **out,
+                               outcap_error **error);
+
+// Gives a JSON list of the definitions of the five retrieval tools.
+outcap_status outcap_tools_definitions(const outcap_tools *tools,
+                                       outcap_buffer **out,
+                                       outcap_error **error);
+
+// Gives the `tools/call` result of one of the five. A tool that fails gives a result with `isError`.
+outcap_status outcap_tools_call(const outcap_tools *tools,
+                                outcap_str name,
+                                outcap_str arguments,
+                                outcap_buffer **out,
+                                outcap_error **error);
+
+// Rewrites one page of the server's `tools/list` result. The last page gains the retrieval tools,
+// under a prefix if the server has tools of their names.
+outcap_status outcap_tools_list(const outcap_tools *tools,
+                                outcap_str result,
+                                outcap_buffer **out,
+                                outcap_error **error);
+
+// Takes any `tools/call` before the server does. If `*is_answered`, it gives the result to send.
+// Otherwise it gives the arguments for the server's tool, whose result goes to `outcap_tools_bound`.
+outcap_status outcap_tools_intercept(const outcap_tools *tools,
+                                     outcap_str name,
+                                     outcap_str arguments,
+                                     bool *is_answered,
+                                     outcap_buffer **out,
+                                     outcap_error **error);
+
+// Gives what to send in place of the `result` that the server's tool gave for the client's
+// `arguments`, or nothing if it is to go as it is. `prints` is what the tool printed, or empty.
+outcap_status outcap_tools_bound(const outcap_tools *tools,
+                                 outcap_str name,
+                                 outcap_str arguments,
+                                 outcap_str result,
+                                 outcap_str prints,
+                                 outcap_buffer **out,
+                                 outcap_error **error);
+
+// Frees a server's tools.
+void outcap_tools_free(outcap_tools *tools);
 
 // The version of the library that is running.
 outcap_str outcap_version(void);
