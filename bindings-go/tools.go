@@ -65,6 +65,15 @@ func (t *Tools) List(result any) (json.RawMessage, error) {
 	})
 }
 
+// IsListed says whether List has had the last page. If a client calls a tool first, list the tools
+// yourself: clashes of names and record options depend on it.
+func (t *Tools) IsListed() bool {
+	listed, _ := get(t.handle.shared, func(tools *C.outcap_tools) (bool, error) {
+		return bool(C.outcap_tools_is_listed(tools)), nil
+	})
+	return listed
+}
+
 // Serve answers any tools/call. For a tool of the server's it calls next, and bounds that result.
 // It gives the result to send, or nil if that of next is to go as it is.
 func (t *Tools) Serve(

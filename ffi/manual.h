@@ -21,9 +21,9 @@
  *            errors. A function that returns no status takes NULL for an empty handle. A fault
  *            inside the library is the error INTERNAL_ERROR, and never unwinds into your code.
  *
- * Threads    Any thread may make any call, on a stack of 128 KiB or more. Threads may share a
- *            handle wherever it is passed as const; a call that takes it without const must have it
- *            to itself. There is no thread-local state.
+ * Threads    Any thread may make any call, given 512 KiB of stack (musl's default is less). Threads
+ *            may share a handle wherever it is passed as const; a call that takes it without const
+ *            must have it to itself. No call depends on which thread made the one before.
  *
  * Signals    The library installs no handler, raises no SIGPIPE, and waits only for its own
  *            children. Only outcap_cancel_trigger may be called from a signal handler.

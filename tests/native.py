@@ -14,7 +14,9 @@ def environment():
 
 
 def pkg_config(*words):
-    return shlex.split(subprocess.check_output(["pkg-config", *words], env=environment(), text=True))
+    return shlex.split(
+        subprocess.check_output(["pkg-config", *words], env=environment(), text=True)
+    )
 
 
 def compile_c(source, program, *flags, package="outcap"):

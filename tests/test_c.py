@@ -34,7 +34,9 @@ def test_a_program_is_clean(name, checker, tmp_path):
     program = compile_c(PROGRAMS[name], tmp_path / name, *flags)
     done = subprocess.run([*wrapper, program], capture_output=True, text=True, timeout=120)
     printed = ("early|{}\n", "kid\nstray") if name == "process" else ("", "")
-    assert (done.returncode, done.stdout, done.stderr) == (0, *printed)
+    # valgrind warns of system calls that are newer than it is.
+    stderr = re.sub(r"(?m)^--\d+-- .*\n", "", done.stderr)
+    assert (done.returncode, done.stdout, stderr) == (0, *printed)
 
 
 def test_no_function_crashes_on_null_or_bad_text(tmp_path):
@@ -66,7 +68,9 @@ def test_only_the_header_is_exported(library):
     if library == "shared":
         library = "liboutcap.dylib" if sys.platform == "darwin" else "liboutcap.so"
         flags += ["-D"] * (sys.platform != "darwin")
-    symbols = re.findall(r" \w _?(\S+)$", output("nm", *flags, PREFIX / "lib" / library), re.M)
+    symbols = re.findall(
+        r" \w _?(\S+)$", output("nm", *flags, PREFIX / "lib" / library), re.MULTILINE
+    )
     assert sorted(symbols) == sorted(name for _, name, _ in FUNCTIONS)
 
 

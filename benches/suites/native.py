@@ -28,7 +28,9 @@ def rows(settings: Settings) -> Iterator[Row]:
     build()
     for count in [20_000, 1_000_000]:
         given = f"one of {count:,}, 60 B"
-        yield Row("a message", "C", given, "nothing", *sides("C", "say", "nothing", count), 1, 60e-9)
+        yield Row(
+            "a message", "C", given, "nothing", *sides("C", "say", "nothing", count), 1, 60e-9
+        )
         yield Row("a message", "Go", given, "slog to JSON", *sides("Go", "info", "slog", count))
     both = sides("Go", "handler", "slog_attributes", 20_000)
     yield Row("a slog record", "Go", "two attributes", "slog to JSON", *both, 1)
@@ -42,7 +44,9 @@ def rows(settings: Settings) -> Iterator[Row]:
     yield Row("fit", "C", "200 B of text", "nothing", *both, 1, 2e-6)
     both = sides("C", "fit", "write_file", log("plain", 100_000))
     yield Row("store and digest", "C", "100 KB", "writing a file", *both, 1, 0.002)
-    yield Row("fit", "Go", "a 200 B value", "json.Marshal", *sides("Go", "fit", "marshal", 1), 1, 2e-6)
+    yield Row(
+        "fit", "Go", "a 200 B value", "json.Marshal", *sides("Go", "fit", "marshal", 1), 1, 2e-6
+    )
     both = sides("Go", "fit", "write_lines", 50_000)
     yield Row("store and digest", "Go", "50,000 records", "writing JSON Lines", *both, 0.5)
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use outcap::capture::Capture;
 use outcap::tools::{Route, Sections, Tools};
 
-use crate::boundary::{Out, free, outcap_status, outcap_str, produce, required};
+use crate::boundary::{Out, free, outcap_status, outcap_str, produce, quietly, required};
 use crate::capture::outcap_capture;
 use crate::results::{outcap_buffer, outcap_error};
 
@@ -76,6 +76,13 @@ pub extern "C" fn outcap_tools_list(
         let tools = required("tools", tools)?;
         tools.core.list(result.text("result")?, tools.sections()).map(Into::into)
     })
+}
+
+/// Whether the last page has been given to `outcap_tools_list`. If a client calls a tool first, list
+/// the tools yourself: clashes of names and record options depend on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn outcap_tools_is_listed(tools: Option<&outcap_tools>) -> bool {
+    quietly(|| tools.is_some_and(|tools| tools.core.is_listed()))
 }
 
 /// Takes any `tools/call` before the server does. If `*is_answered`, it gives the result to send.

@@ -26,13 +26,19 @@ def test_the_steps_for_c_and_go(tmp_path):
     }
 
     def shell(script, cwd):
-        done = subprocess.run(["sh", "-ec", script], cwd=cwd, env=env, capture_output=True, text=True)
+        done = subprocess.run(
+            ["sh", "-ec", script], cwd=cwd, env=env, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
     subprocess.run(["git", "clone", "--quiet", ROOT, clone := tmp_path / "clone"], check=True)
     for page in ["c.md", "go.md"]:
-        steps = re.findall(r"^```sh no-run\n(.*?)^```", (clone / "docs" / page).read_text(), re.M | re.S)
+        steps = re.findall(
+            r"^```sh no-run\n(.*?)^```",
+            (clone / "docs" / page).read_text(),
+            re.MULTILINE | re.DOTALL,
+        )
         printed = shell("".join(steps), clone)
         assert "Succeeded: exit code 0" in printed and "20001:error: lost" in printed
     assert "  title: Write the parser\n" in printed

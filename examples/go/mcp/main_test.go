@@ -46,6 +46,7 @@ func TestAClientFindsOneOrderAmongMany(t *testing.T) {
 	}
 
 	// A client may call before it lists.
+	expect("list_orders", arguments{"count": 9999, "jq_filter": "length * 2"}, false, "19998")
 	expect("get_section_logs", nil, false, "- REQUESTS: What clients asked for")
 	var names []string
 	for tool, err := range session.Tools(t.Context(), nil) {
@@ -60,7 +61,6 @@ func TestAClientFindsOneOrderAmongMany(t *testing.T) {
 	}
 
 	expect("list_orders", arguments{"count": 1}, false, `[{"id":1152921504606846976,"customer":"customer 0"}]`)
-	expect("list_orders", arguments{"count": 9999, "jq_filter": "length"}, false, "9999")
 	expect("list_orders", arguments{"count": "many"}, true, "count")
 	digest := expect("list_orders", arguments{"count": 50_000}, false, "50000 records")
 	id := regexp.MustCompile(`query_output\(id=(\w+)`).FindStringSubmatch(digest)[1]

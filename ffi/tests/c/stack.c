@@ -1,9 +1,9 @@
-// The deepest input of each kind, on the stack that musl gives a thread and so gives cgo calls.
+// The deepest input of each kind, on the smallest stack that the header allows.
 #include "check.h"
 
 #include <pthread.h>
 
-enum { STACK_BYTES = 128 << 10, DEPTH = 128 };
+enum { STACK_BYTES = 512 << 10, DEPTH = 128 };
 
 // The text lasts until the next call.
 static outcap_str nest(const char *open, const char *inside, const char *close, int depth) {

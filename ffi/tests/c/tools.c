@@ -14,8 +14,10 @@ int main(void) {
     OK(outcap_tools_call, tools, S("get_section_logs"), S("{\"section\":\"BUILD\"}"), &json);
     CHECK(buffer_has(json, "Section 'BUILD' has no logs yet."));
 
-    OK(outcap_tools_list, tools, S("{\"tools\":[{\"name\":\"read_output\"}]}"), &json);
-    CHECK(buffer_has(json, "\"outcap_read_output\""));
+    CHECK(!outcap_tools_is_listed(tools));
+    const char *list = "{\"tools\":[{\"name\":\"read_output\"},{\"name\":\"ids\",\"inputSchema\":{}}]}";
+    OK(outcap_tools_list, tools, S(list), &json);
+    CHECK(outcap_tools_is_listed(tools) && buffer_has(json, "\"outcap_read_output\""));
     OK(outcap_tools_intercept, tools, S("outcap_read_output"), S("{}"), &is_answered, &json);
     CHECK(is_answered && buffer_has(json, "\"isError\":true"));
     OK(outcap_tools_intercept, tools, S("read_output"), S("{\"limit\":1}"), &is_answered, &json);
