@@ -26,10 +26,9 @@ else
     ${LD:-ld} -r --gc-sections --force-group-allocation --strip-debug \
         $(sed 's/^/--require-defined=/' "$work/names") "$built/liboutcap_ffi.a" -o "$object"
     ${OBJCOPY:-objcopy} --keep-global-symbols="$work/names" -R .llvmbc -R .llvmcmd "$object"
-    # What only the dropped code used is still listed as needed, even where it was optional.
-    ${NM:-nm} -u "$object" >"$work/undefined"
-    sed -i 's/.* //' "$work/undefined"
-    ${OBJCOPY:-objcopy} --strip-unneeded-symbols="$work/undefined" "$object"
+    # What only the dropped code used is still listed as needed, even where it was optional. The names
+    # of Rust functions stay, for profiles.
+    ${OBJCOPY:-objcopy} --strip-unneeded --wildcard -K '_R*' -K '_ZN*' "$object"
     # nodelete: after dlclose, our threads and our fork handler would still need the code.
     ${CC:-cc} -shared -Wl,-soname,"$soname",--gc-sections,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now \
         "$object" $system_libraries ${LDFLAGS:-} -o "$work/$shared"

@@ -540,6 +540,10 @@ outcap_status outcap_tools_list(const outcap_tools *tools,
                                 outcap_buffer **out,
                                 outcap_error **error);
 
+// Whether the last page has been given to `outcap_tools_list`. If a client calls a tool first, list
+// the tools yourself: clashes of names and record options depend on it.
+bool outcap_tools_is_listed(const outcap_tools *tools);
+
 // Takes any `tools/call` before the server does. If `*is_answered`, it gives the result to send.
 // Otherwise it gives the arguments for the server's tool, whose result goes to `outcap_tools_bound`.
 outcap_status outcap_tools_intercept(const outcap_tools *tools,
