@@ -45,6 +45,9 @@ pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
             // A file's name comes along with its messages, and says nothing without them.
             worth[file] = 0.0;
         }
+        if report.is_specific || lines[start].is(FATAL) {
+            worth[start] += 0.5 * claims[index];
+        }
         let own = if kind.earlier == 0.0 { kind.best } else { totals[index] };
         let total = own.max(0.4 * tool.best).max(claims[index]);
         if total > 1e-3 && is_error(lines, report) {

@@ -273,6 +273,17 @@ fn repeats_are_counted_exactly_and_a_verdict_is_found_among_errors_that_all_diff
 }
 
 #[test]
+fn a_failed_test_shows_among_the_errors_that_passing_tests_log() {
+    let test = |n| match n % 50 {
+        0 => format!("12:00 ERROR retrying {0} after failure\n  at send (lib/{0}.js:3:1)", word(n)),
+        _ => format!("test {} ... ok", word(n)),
+    };
+    let noise = lines(50_000, test);
+    let text = format!("{noise}test pay ... FAILED\n{}", noise.replace("retrying ", "retrying x"));
+    assert_shows(&digest(&text, Failure), &["test pay ... FAILED"]);
+}
+
+#[test]
 fn an_error_is_found_inside_a_long_line() {
     // The sizes put the word on both sides of the edge between two pages, and across it.
     for size in (409_590..409_604).chain([900, 5_000_000]) {
