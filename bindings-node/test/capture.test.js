@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { AsyncResource } = require('node:async_hooks');
 const { spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const { text } = require('node:stream/consumers');
@@ -159,6 +160,18 @@ test('concurrent calls of one name keep their own settings, context and reset', 
   assert.deepEqual(log.mock.calls.map((call) => call.arguments[0]), ['{"type":"info","message":7}', 7]);
   const { info, raw } = om.getCapturedOutput();
   assert.deepEqual([info, raw, om.getCurrentCommand()], [['before'], [], 'outer']);
+});
+
+test('what is said after a call has returned reaches no later call', async () => {
+  let late;
+  await executeCommand('first', (own) => {
+    late = AsyncResource.bind(() => [om.info('late'), own.info('late')]);
+  });
+  const { data } = await executeCommand('second', () => {
+    late();
+    om.info('own');
+  });
+  assert.deepEqual(data.info, ['own']);
 });
 
 test('a failure keeps the output so far, from the drop-in and from older captures', async () => {

@@ -236,3 +236,32 @@ for _ in range(9000): out.raw("x" * 999)
 print(len(out.render()))
 """
     assert start(code, env={"TMPDIR": "/nonexistent"}).communicate() == ("9000000\n", "")
+
+
+def test_every_view_of_a_command(out):
+    with out.command("build") as build:
+        out.warn("a *b*\nc")
+        with out.command("link"):
+            out.raw("```")
+            out.table([{"name": "x|y"}, {"n": 2}])
+        out.data("size", 3)
+    rows = [{"name": "x|y"}, {"n": 2}]
+    events = [
+        {"type": "warning", "message": "a *b*\nc"},
+        {"type": "raw", "content": "```", "command": "link"},
+        {"type": "table", "data": rows, "options": {"header": False}, "command": "link"},
+        {"type": "data", "name": "size", "value": 3},
+    ]
+    assert json.loads(build.render("json")) == events
+    assert [json.loads(line) for line in build.render("JSONL").splitlines()] == events
+    assert build.render("yaml") == outcap.format(events, "yaml")
+    assert build.render() == "⚠️ a *b*\nc\n```\nname  n\nx|y\n      2\nsize: 3\n"
+    assert build.render("markdown").split("\n\n") == [
+        "⚠️ a \\*b\\*<br>c",
+        "````\n```\n````",
+        "| name | n |\n| --- | --- |\n| x\\|y |\n|  | 2 |",
+        "**size**",
+        "```json\n3\n```\n",
+    ]
+    simple = json.loads(build.render("simple"))
+    assert [item["type"] for item in simple] == ["warning", "section", "table", "raw"]

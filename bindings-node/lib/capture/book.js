@@ -4,8 +4,7 @@
 // message, so events that nobody is waiting to see are queued and cross together. Every other use
 // of the log goes through `book.log`, which sends the queue first.
 
-const { raise } = require('../errors');
-const { toLoggedJson } = require('../values');
+const { optionsJson, toLoggedJson } = require('../values');
 const native = require('../native');
 
 /** The calls on a log, from src/capture. Each takes `book.log` first. */
@@ -20,12 +19,19 @@ const JSON_PAYLOAD = 16;
 
 const QUEUE_EVENTS = 512;
 const QUEUE_UNITS = 1 << 15;
+const MAX_SPARES = 1024;
 
 // One queue serves all books, so that making a book allocates none.
 const frames = new Float64Array(4 * QUEUE_EVENTS);
 /** @type {{ log: any, text: string, count: number }} */
 const queue = { log: undefined, text: '', count: 0 };
 let books = 0;
+/**
+ * The handles of finished calls. Node frees a handle only between turns of the event loop, so a
+ * long run of calls would otherwise pile them up.
+ * @type {unknown[]}
+ */
+const spares = [];
 
 function flush() {
   const { log, text, count } = queue;
@@ -43,23 +49,49 @@ class Book {
   /** @type {number} One bit for each kind that is shown. */
   shown;
 
-  /** @param {any} log */
-  constructor(log) {
-    this.#log = log;
-    this.shown = logs.shownKinds(log);
+  /**
+   * @param {object} [options]
+   * @param {string} [call] The name of the command, for the book of an `executeCommand`.
+   * @param {Book} [outer] Whose settings such a book starts with.
+   */
+  constructor(options, call, outer) {
+    const spare = outer && spares.pop();
+    const json = optionsJson(options);
+    if (spare) attempt(() => logs.reopen(spare, json, call, outer.log));
+    this.#log = spare ?? attempt(() => logs.open(json, call, outer?.log));
+    this.shown = logs.shownKinds(this.#log);
+  }
+
+  /** The log's handle. A call that has given up its own gets a silent one for any late events. */
+  get #handle() {
+    return (this.#log ??= logs.open(undefined, ''));
   }
 
   /** The log's handle, up to date. */
   get log() {
-    if (queue.log === this.#log) flush();
+    if (queue.log === this.#handle) flush();
     return this.#log;
+  }
+
+  /**
+   * Ends a call, and returns its result as JSON.
+   * @param {string | undefined} thrown
+   * @returns {string}
+   */
+  finish(thrown) {
+    const result = logs.finish(this.log, thrown);
+    if (this.shown === 0 && spares.length < MAX_SPARES) {
+      spares.push(this.#log);
+      this.#log = undefined;
+    }
+    return result;
   }
 
   /** Call before showing. A Worker or a Jest sandbox has its own environment, which Rust can't see. */
   detectColor() {
     if (this.#hasColor) return;
     this.#hasColor = true;
-    logs.detectColor(this.#log, process.env, !!process.stdout.isTTY, !!process.stderr.isTTY);
+    logs.detectColor(this.#handle, process.env, !!process.stdout.isTTY, !!process.stderr.isTTY);
   }
 
   /** Makes the next shown event look at the environment again. */
@@ -80,7 +112,7 @@ class Book {
    * @param {string} label
    */
   keep(head, command, text, label) {
-    if (queue.log !== this.#log) {
+    if (queue.log !== this.#handle) {
       flush();
       queue.log = this.#log;
     }
@@ -140,7 +172,8 @@ function attempt(call) {
   try {
     return call();
   } catch (error) {
-    return raise(error);
+    // Loaded late, since it needs `util`, which a test of the drop-in's user may have mocked.
+    return require('../errors').raise(error);
   }
 }
 

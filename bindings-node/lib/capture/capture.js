@@ -14,15 +14,6 @@ const { isDirect, streamFor, write } = require('./streams');
 
 const { success, info, warning, error, debug, raw } = KIND;
 
-/**
- * @param {object} [options]
- * @param {string} [call] The name of the command, for the book of an `executeCommand`.
- * @param {Book} [outer] Whose settings such a book starts with.
- */
-function openBook(options, call, outer) {
-  return new Book(attempt(() => logs.open(optionsJson(options), call, outer?.log)));
-}
-
 class Command {
   #book;
   #id;
@@ -58,7 +49,7 @@ class Capture {
 
   /** @param {object} [options] */
   constructor(options) {
-    this.#book = options instanceof Book ? options : openBook(options);
+    this.#book = options instanceof Book ? options : new Book(options);
   }
 
   get #current() {
@@ -71,14 +62,15 @@ class Capture {
    * @param {string} label
    */
   #say(kind, value, label) {
+    const head = headOf(kind, value);
     const text = textOf(value);
     const scope = currentScope();
     const book = bookIn(this.#book, scope);
     const command = commandIn(book, scope);
-    if (!book.shows(kind)) return book.keep(headOf(kind, value), command, text, label);
+    if (!book.shows(kind)) return book.keep(head, command, text, label);
     const stream = streamFor(kind);
     book.detectColor();
-    write(stream, logs.say(book.log, headOf(kind, value), command, text, label || undefined, isDirect(stream)));
+    write(stream, logs.say(book.log, head, command, text, label || undefined, isDirect(stream)));
   }
 
   /** @param {object} [options] */
@@ -229,7 +221,7 @@ let dropIn;
 
 /** The drop-in's book: that of the call in progress, else the one of this module. */
 function dropInBook() {
-  return currentScope()?.call?.book ?? (dropIn ??= openBook());
+  return currentScope()?.call?.book ?? (dropIn ??= new Book());
 }
 
 /**
@@ -240,7 +232,7 @@ function dropInBook() {
 async function executeCommand(name, fn, options) {
   checkFunction(fn);
   const outer = currentScope();
-  const book = openBook(options, labelOf(name), dropInBook());
+  const book = new Book(options, labelOf(name), dropInBook());
   const call = { book, done: false, guests: new Set() };
   let thrown;
   try {
@@ -249,7 +241,7 @@ async function executeCommand(name, fn, options) {
     thrown = toLoggedJson(error);
   }
   call.done = true;
-  return JSON.parse(logs.finish(book.log, thrown));
+  return JSON.parse(book.finish(thrown));
 }
 
 module.exports = { Capture, dropInBook, executeCommand };

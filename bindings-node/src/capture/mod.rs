@@ -76,6 +76,19 @@ pub fn open(
     Ok(State { log, manager, execution, has_long_number: false, reported_bytes: 0 })
 }
 
+/// [`open`] for a call, in the handle of one that has finished.
+#[napi(namespace = "log", catch_unwind)]
+pub fn reopen(
+    handle: Handle<'_>,
+    json: Option<String>,
+    call: String,
+    outer: Handle<'_>,
+) -> Result<()> {
+    let mut state = handle.0;
+    *state = State { reported_bytes: state.reported_bytes, ..open(json, Some(call), Some(outer))? };
+    Ok(())
+}
+
 /// Ends an execution, and returns its result as JSON.
 #[napi(namespace = "log", catch_unwind)]
 pub fn finish<'env>(

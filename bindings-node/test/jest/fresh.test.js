@@ -4,6 +4,8 @@ const { expect, jest: runner, test } = require('@jest/globals');
 
 runner.mock('fs', () => ({}));
 runner.mock('path', () => ({}));
+runner.mock('util', () => ({}));
+runner.mock('os', () => ({}));
 
 test('each file, and each reset of the modules, starts afresh', async () => {
   for (let load = 0; load < 3; load++) {

@@ -81,7 +81,10 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 /// `text` as the content of a table cell. A newline becomes `<br>`.
 pub fn escape_cell(text: &str) -> Cow<'_, str> {
     let ordinary = |byte: u8| ORDINARY[usize::from(byte)];
-    if text.bytes().all(ordinary) && text.trim_ascii().len() == text.len() {
+    // No early exit, so that the loop has no branch.
+    if text.bytes().fold(true, |all, byte| all & ordinary(byte))
+        && text.trim_ascii().len() == text.len()
+    {
         return text.into();
     }
     let text = without_controls(text);
