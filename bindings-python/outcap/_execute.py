@@ -23,7 +23,7 @@ def execute_command(
     Every capture made before the call speaks into the call's own. `fn` is passed that one, if it
     needs an argument.
     """
-    call = _native.Call(name, fn, options)
+    call = _native.CommandCall(name, fn, options)
     try:
         with call as capture:
             result = _call(fn, capture)
@@ -37,7 +37,7 @@ async def aexecute_command(
     name: str, fn: Callable[..., Awaitable[object]], **options: Unpack[ExecuteOptions]
 ) -> dict[str, Any]:
     """`execute_command` for an async function."""
-    call = _native.Call(name, fn, options)
+    call = _native.CommandCall(name, fn, options)
     try:
         with call as capture:
             await _call(fn, capture)

@@ -42,6 +42,7 @@ function flush() {
 }
 
 class Book {
+  /** @type {unknown} */
   #log;
   #hasColor = false;
   /** Later books have higher numbers. */
@@ -80,7 +81,7 @@ class Book {
    */
   finish(thrown) {
     const result = logs.finish(this.log, thrown);
-    if (this.shown === 0 && spares.length < MAX_SPARES) {
+    if (this.shown === 0 && spares.length < MAX_SPARES && !logs.hasSecrets(this.#log)) {
       spares.push(this.#log);
       this.#log = undefined;
     }

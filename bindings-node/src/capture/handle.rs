@@ -29,15 +29,16 @@ impl State {
     #[inline]
     pub fn watch(&mut self, payload: Payload<'_>) {
         if let Payload::Json(json) = payload {
-            let mut runs = json.as_bytes().split(|byte| !byte.is_ascii_digit());
-            self.has_long_number = self.has_long_number || runs.any(|digits| digits.len() > 15);
+            let mut runs = json.as_bytes().split(|byte| !byte.is_ascii_digit() && *byte != b'.');
+            self.has_long_number =
+                self.has_long_number || runs.any(|run| run.len() > 15 && rounds(run));
         }
     }
 
     /// JSON for `JSON.parse`, in which integers that it would round are strings.
     pub fn parsable(&self, json: String) -> String {
         let quoted = self.has_long_number.then(|| outcap::json::quote_unsafe_integers(&json));
-        quoted.and_then(|quoted| quoted.ok()).map(String::from).unwrap_or(json)
+        quoted.and_then(|quoted| quoted.ok()).unwrap_or(json)
     }
 
     /// Without this, V8 would see no reason to collect a large log behind a small handle.
@@ -49,6 +50,16 @@ impl State {
         }
         Ok(())
     }
+}
+
+/// Whether `digits` are an integer that no JavaScript number spells, and so came from a `BigInt`.
+fn rounds(digits: &[u8]) -> bool {
+    let integer = str::from_utf8(digits).ok().filter(|digits| !digits.contains('.'));
+    integer.and_then(|digits| digits.parse().ok()).is_some_and(|number| {
+        let mut spelled = String::new();
+        outcap::value::write_float(&mut spelled, number);
+        spelled.as_bytes() != digits
+    })
 }
 
 impl ToNapiValue for State {

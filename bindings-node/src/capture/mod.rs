@@ -138,6 +138,12 @@ pub fn detect_color(handle: Handle<'_>, variables: Object, stdout: bool, stderr:
     }
 }
 
+/// Whether anything is masked.
+#[napi(namespace = "log", catch_unwind)]
+pub fn has_secrets(handle: Handle<'_>) -> bool {
+    !handle.0.log.secrets().is_empty()
+}
+
 /// Masks the secrets of `other` too.
 #[napi(namespace = "log", catch_unwind)]
 pub fn share_secrets(handle: Handle<'_>, other: Handle<'_>) {

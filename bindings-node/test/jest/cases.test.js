@@ -71,6 +71,14 @@ test('values that are not strings print as they always did', () => {
   expect(error).toEqual([['❌ TypeError: no']]);
 });
 
+test('a large number stays a number, and a BigInt keeps its digits', () => {
+  listen();
+  om.info([2 ** 60, 1 / 7]);
+  expect(om.getCapturedOutput().info).toEqual([[2 ** 60, 1 / 7]]);
+  om.success(2n ** 53n + 1n);
+  expect(om.getCapturedOutput().success).toEqual(['9007199254740993']);
+});
+
 test('what is returned is a copy, and a changed copy is what gets transformed', () => {
   listen();
   om.info('kept');

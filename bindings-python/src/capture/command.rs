@@ -150,13 +150,13 @@ impl Command {
 
 /// One run of `execute_command`.
 #[pyclass(module = "outcap._native", frozen)]
-pub struct Call {
+pub struct CommandCall {
     capture: Py<Capture>,
     execution: Execution,
 }
 
 #[pymethods]
-impl Call {
+impl CommandCall {
     #[new]
     fn new(name: &Any<'_>, function: &Any<'_>, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
         let (py, options) = (keywords.py(), boundary::options::<ExecuteOptions>(keywords)?);

@@ -17,14 +17,14 @@ use pyo3::types::{PyDict, PyString};
 
 use crate::boundary::{self, enter, utf8};
 use crate::{objects, values};
-use command::{Call, Command, Scope};
+use command::{Command, CommandCall, Scope};
 use section::Section;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Capture>()?;
     messages::add(module.py())?;
     module.add_class::<Command>()?;
-    module.add_class::<Call>()?;
+    module.add_class::<CommandCall>()?;
     module.add_class::<Section>()
 }
 

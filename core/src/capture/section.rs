@@ -101,6 +101,12 @@ impl Sections {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.by_title.clear();
+        self.owners.clear();
+    }
+
     pub fn forget_tracks(&mut self) {
         self.owners.clear();
         for section in &mut self.all {

@@ -57,8 +57,12 @@ impl Manager {
     /// Forgets all output, commands and settings. Secrets stay masked.
     pub fn reset(&mut self, log: &mut Log) {
         log.release(CommandId::ROOT);
-        (log.sections, log.display) = (Default::default(), self.initial);
-        *self = Self::new(log);
+        log.sections.clear();
+        log.display = self.initial;
+        self.named.clear();
+        self.outermost.clear();
+        self.snapshots.clear();
+        self.set(log, "");
     }
 
     /// The command that events now belong to.
