@@ -52,6 +52,7 @@ plain! {
     "tojson" / 0: |value, _| Ok(print::canonical(&value).into()),
     "fromjson" / 0: |value, _| from_json(&value),
     "tonumber" / 0: |value, _| to_number(value),
+    "to_entries" / 0: |value, _| to_entries(value),
     "from_entries" / 0: |value, _| from_entries(value),
     "join" / 1: formats::join,
     "@csv" / 0: |value, _| formats::csv(&value),
@@ -170,6 +171,12 @@ fn to_number(value: Value) -> Outcome {
         None => value.as_number().map(|_| value.clone()),
     }
     .ok_or_else(|| value.error("cannot be parsed as a number"))
+}
+
+fn to_entries(container: Value) -> Outcome {
+    let names = ["key", "value"].map(super::value::Text::from);
+    let entry = |(key, value)| Value::object(names.clone().into_iter().zip([key, value]));
+    container.key_values().map(|member| member.map(entry)).collect()
 }
 
 fn from_entries(entries: Value) -> Outcome {

@@ -107,6 +107,11 @@ impl Direct {
             Term::BinOp(a, BinaryOp::Math(op), b) => Self::Arithmetic(*op, pair(a, b)?),
             Term::Call(name, args) => match (*name, &args[..]) {
                 ("select", [condition]) => Self::Select(Self::of(condition)?.into()),
+                ("numbers" | "strings" | "booleans" | "nulls" | "arrays" | "objects", []) => {
+                    let kind = Self::Constant(name.trim_end_matches('s').into());
+                    let own = Self::of(&Term::Call("type", Vec::new()))?;
+                    Self::Select(Self::Compare(Cmp::Eq, [own, kind].into()).into())
+                }
                 (_, []) => {
                     Self::Call(builtins::plain(name, 0)?, Self::Constant(Value::Null).into())
                 }
