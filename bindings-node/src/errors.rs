@@ -10,7 +10,7 @@ use crate::boundary::{enter, string};
 /// Checks an error, and gives it without its empty fields.
 #[napi]
 pub fn check_error(json: String) -> napi::Result<String> {
-    enter(|| quote_unsafe_integers(&Error::from_json(&json)?.to_json()).map(Into::into))
+    enter(|| quote_unsafe_integers(&Error::from_json(&json)?.to_json()))
 }
 
 /// The error for any other exception.

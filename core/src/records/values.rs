@@ -93,7 +93,8 @@ impl Values {
                 None => drop(self.tallies.insert_unique(tally.hash, tally.clone(), hash)),
             }
         }
-        if !other.tallies.is_empty() && !(was_complete && other.is_complete()) {
+        let stays_exact = other.tallies.is_empty() || (was_complete && other.is_complete());
+        if !stays_exact {
             let overflow = self.start_estimate();
             other.overflow.iter().for_each(|other| overflow.merge(other));
             let example = self.tallies.iter().next().map(hash);

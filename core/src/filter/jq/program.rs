@@ -69,7 +69,7 @@ impl Program {
         // The loader takes only text as its main module, so the rewritten filter joins the prelude.
         defs.push(Def { name: "__main", args: Vec::new(), body });
         let modules = Loader::new(defs).load(&arena, File { code: "__main", path: () });
-        let modules = modules.ok().expect("one name parses");
+        let modules = modules.expect("one name parses");
         let compiler = Compiler::default().with_funs(natives).with_global_vars(["$ENV"]);
         let filter = compiler.compile(modules).map_err(|errors| {
             let (name, kind) = &errors[0].1[0];
