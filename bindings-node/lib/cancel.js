@@ -4,7 +4,7 @@
  * @typedef {object} Runner
  * @property {() => void} cancel
  * @property {() => void} close
- * @property {(argv: unknown, input: unknown, options?: string) => Promise<string>} start
+ * @property {(argv: unknown, input: unknown, options: string | undefined, variables: unknown[][]) => Promise<string>} start
  */
 /** @type {{ Runner: new (isSignal: boolean) => Runner }} */
 const native = require('./native');

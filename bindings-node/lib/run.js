@@ -10,7 +10,8 @@ async function run(argv, options) {
   try {
     const { signal, input, ...rest } = options ?? {};
     const json = optionsJson(options && rest);
-    return unpack(await cancellable(signal, (runner) => runner.start(argv, input, json)));
+    const variables = Object.entries(process.env).filter(([, value]) => typeof value === 'string');
+    return unpack(await cancellable(signal, (runner) => runner.start(argv, input, json, variables)));
   } catch (error) {
     return raise(error);
   }
