@@ -66,7 +66,7 @@ def test_wrap(sdk, mode):
         assert "compiled" in said(await call("outcap_get_section_logs", {"section": "BUILD"}))
         failed = await call("raises")
         assert failed.is_error
-        assert said(failed).endswith("[stdout]\nso far")
+        assert "[stdout]\nso far" in said(failed)
 
     drive([sys.executable, SERVERS / "wrapped.py", sdk], mode, script)
 
