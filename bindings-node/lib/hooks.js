@@ -24,7 +24,7 @@ let plainConsole;
 /** The capture that the calling task prints to. */
 function active() {
   let scope = running > 0 ? current.getStore() : undefined;
-  while (scope && !scope.prints) scope = scope.parent;
+  while (scope && !scope.prints && !scope.begin()) scope = scope.parent;
   return scope;
 }
 
@@ -35,24 +35,40 @@ function show(index, bytes) {
 
 /** One running capture. */
 class Scope {
-  /** @param {(parent?: import('./prints').Prints) => import('./prints').Prints} start */
-  constructor(start) {
+  /** @type {import('./prints').Prints | undefined} */
+  prints;
+  batches = 0;
+  pending = ['', ''];
+  hasGroups = false;
+
+  /**
+   * @param {(parent?: import('./prints').Prints) => import('./prints').Prints} start
+   * @param {boolean} [isLazy] Starts only at the first print. The caller has called `holdHooks`.
+   */
+  constructor(start, isLazy) {
     // Node makes its streams on first use, which must come before their descriptors move.
-    this.held = holdHooks();
+    this.held = isLazy ? [] : holdHooks();
     /** @type {Scope | undefined} */
     this.parent = active();
+    /** @type {typeof start | undefined} */
+    this.start = start;
     try {
-      /** @type {import('./prints').Prints | undefined} */
-      this.prints = start(this.parent?.prints);
+      if (!isLazy) this.begin();
     } catch (error) {
       this.held.forEach(release);
       throw error;
     }
-    this.batches = this.prints.mayBatch();
-    this.pending = ['', ''];
-    this.hasGroups = false;
-    this.parent?.flush();
     running++;
+  }
+
+  /** Starts the capture, unless it has started or ended. */
+  begin() {
+    if (!this.start) return false;
+    this.prints = this.start(this.parent?.prints);
+    this.start = undefined;
+    this.batches = this.prints.mayBatch();
+    this.parent?.flush();
+    return true;
   }
 
   /** @type {<T>(work: () => T) => T} */
@@ -81,10 +97,10 @@ class Scope {
 
   /** Ends the capture, if it has not ended. */
   end() {
-    if (!this.prints) return;
+    if (!this.prints && !this.start) return;
     this.flush();
-    const unshown = this.prints.finish();
-    this.prints = undefined;
+    const unshown = this.prints?.finish();
+    this.prints = this.start = undefined;
     unshown?.forEach((bytes, index) => show(index, bytes));
     this.held.forEach(release);
     // While it is enabled, it slows every promise in the process.
@@ -240,4 +256,4 @@ function drained() {
   return Promise.all(running > 0 ? current.run(undefined, waits) : waits());
 }
 
-module.exports = { Scope, divertStdout, drained };
+module.exports = { Scope, divertStdout, drained, holdHooks };

@@ -45,6 +45,7 @@
  * @type {{
  *   Tools: new (options?: string) => NativeTools,
  *   Commands: new (help: object, program: string[], startedWith: string[], options?: string) => Commands,
+ *   Prints: new (work: unknown, options?: string, parent?: import('../prints').Prints) => import('../prints').Prints,
  *   Api: new (options?: string) => Api,
  *   Exchanges: new (isShared: boolean) => Exchanges,
  *   checkResult(result: string): void,

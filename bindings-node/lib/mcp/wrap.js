@@ -2,11 +2,13 @@
 'use strict';
 
 const { call, raise } = require('../errors');
-const { capture, protectStdout } = require('../prints');
+const { Scope, holdHooks } = require('../hooks');
+const { protectStdout } = require('../prints');
 const { optionsJson } = require('../values');
 const { native } = require('./addon');
 const { snapshot } = require('./tools');
 
+/** @import { Prints } from '../prints' */
 /** @typedef {(request: any, context: any) => Promise<any>} Handler */
 /** @typedef {(request: any, context: any, next: Handler) => Promise<any>} Middleware */
 
@@ -15,6 +17,8 @@ const [RECORDS, OWN, UNKNOWN] = [1, 2, 3];
 
 /** @type {WeakSet<object>} */
 const wrapped = new WeakSet();
+/** @type {unknown} */
+let hooks;
 
 /** @type {typeof import('../../types/mcp').wrap} */
 function wrap(server, { sections, ...options } = {}) {
@@ -25,7 +29,7 @@ function wrap(server, { sections, ...options } = {}) {
   }
   if (wrapped.has(inner)) return server;
   wrapped.add(inner);
-  const prints = tools.prints();
+  const startPrints = starterOf(tools.prints());
   let listedSections = snapshot(sections);
 
   /** Learns the server's names, for a client that calls before it lists. @type {Handler} */
@@ -67,7 +71,15 @@ function wrap(server, { sections, ...options } = {}) {
       request = { ...request, params: { ...request.params, arguments: JSON.parse(tools.forwarded(name, args)) } };
     }
 
-    const { result, printed } = await printing(prints, () => next(request, context));
+    const scope = startPrints && new Scope(startPrints, true);
+    let result, printed;
+    try {
+      result = await (scope ? scope.run(() => next(request, context)) : next(request, context));
+    } finally {
+      printed = printedIn(scope);
+      // A protocol error has no result to carry them.
+      if (!result && printed) process.stderr.write(`${printed}\n`);
+    }
     if (sections && listedSections !== (listedSections = snapshot(sections))) {
       inner.sendToolListChanged().catch(() => {});
     }
@@ -92,20 +104,23 @@ function wrap(server, { sections, ...options } = {}) {
 }
 
 /**
- * Calls a tool, and takes what it prints.
+ * What starts the capture of a call's prints. Most calls print nothing, so the hooks stay in place
+ * and a capture starts only at a first print.
  * @param {'stdout' | 'all' | 'none'} prints
- * @param {() => Promise<unknown>} work
+ * @returns {((parent?: Prints) => Prints) | undefined}
  */
-async function printing(prints, work) {
-  if (prints === 'none') return { result: await work(), printed: '' };
-  /** @type {PromiseSettledResult<unknown>[]} */
-  let settled = [];
-  const captured = await capture(async () => void (settled = await Promise.allSettled([work()])), { stderr: prints === 'all' });
-  const printed = captured.isEmpty ? '' : String(captured);
-  if (settled[0].status === 'fulfilled') return { result: settled[0].value, printed };
-  // A protocol error has no result to carry them.
-  if (printed) process.stderr.write(`${printed}\n`);
-  throw settled[0].reason;
+function starterOf(prints) {
+  if (prints === 'none') return undefined;
+  hooks ??= holdHooks();
+  const options = optionsJson({ stderr: prints === 'all' });
+  return (parent) => new native.Prints(wrap, options, parent);
+}
+
+/** Ends a call's capture, and gives what it took in the Streams form. @param {InstanceType<typeof Scope>} [scope] */
+function printedIn(scope) {
+  const prints = scope?.prints;
+  scope?.end();
+  return !prints || prints.isEmpty() ? '' : call(() => prints.text(true, []));
 }
 
 /**
