@@ -7,7 +7,14 @@ package outcap
 */
 import "C"
 
-import "outcap/opt"
+import (
+	"reflect"
+
+	"outcap/opt"
+)
+
+// batch is how many records of a long slice are JSON at one time.
+const batch = 256
 
 // Fit gives data inline if it is small, and otherwise stores it and gives a digest. A string or a
 // []byte is text. Anything else is JSON, and a slice is records.
@@ -20,9 +27,37 @@ func Fit(data any, options ...opt.Option) (*Reply, error) {
 	case []byte:
 		C.outcap_fit(lend(data), encode(options), &reply, &failure)
 	default:
+		if v := reflect.ValueOf(data); v.Kind() == reflect.Slice && v.Len() > batch && isList(v.Type()) {
+			return fitInBatches(v, options)
+		}
 		C.outcap_fit_json(lend(marshal(data)), encode(options), &reply, &failure)
 	}
 	return takeReply(reply, failure)
+}
+
+// isList says whether a type of slice is marshalled item by item.
+func isList(t reflect.Type) bool {
+	return t.Elem().Kind() != reflect.Uint8 && !marshalsItself(t) && !isError(t)
+}
+
+func fitInBatches(records reflect.Value, options []opt.Option) (*Reply, error) {
+	fitter, err := NewFitter(InputJSON, options...)
+	if err != nil {
+		return nil, err
+	}
+	for start := 0; start < records.Len() && err == nil; start += batch {
+		end := min(start+batch, records.Len())
+		array := marshal(records.Slice(start, end).Interface())
+		if start > 0 {
+			array[0] = ','
+		}
+		if end < records.Len() {
+			array = array[:len(array)-1]
+		}
+		_, err = fitter.Write(array)
+	}
+	// After a failed write, this gives its error.
+	return fitter.Finish()
 }
 
 // An Input says what the bytes written to a [Fitter] are.

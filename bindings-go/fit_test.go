@@ -2,8 +2,10 @@ package outcap_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -26,6 +28,14 @@ func TestSmallDataIsInline(t *testing.T) {
 	equal(t, []any{records, reply.Mode(), reply.ID()}, []any{[]record{{9007199254740997}}, "inline", ""})
 	equal(t, must(outcap.Fit([]byte(nil))).Status(), (*outcap.Status)(nil))
 	equal(t, *must(outcap.Fit("x", opt.ExitCode(0))).Status().ExitCode, 0)
+}
+
+func TestALongSliceHasTheReplyOfItsJSON(t *testing.T) {
+	for _, length := range []int{256, 257, 512, 1000} {
+		numbers := rand.Perm(length)
+		equal(t, jsonOf(must(outcap.Fit(numbers))), jsonOf(must(outcap.Fit(json.RawMessage(must(json.Marshal(numbers)))))))
+	}
+	fails(t, second(outcap.Fit(append(make([]any, 1000), nested(200)))), "NESTING_TOO_DEEP")
 }
 
 func TestBareDataIsNotMistakenForAReply(t *testing.T) {

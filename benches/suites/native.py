@@ -34,8 +34,8 @@ def rows(settings: Settings) -> Iterator[Row]:
         yield Row("a message", "Go", given, "slog to JSON", *sides("Go", "info", "slog", count))
     both = sides("Go", "handler", "slog_attributes", 20_000)
     yield Row("a slog record", "Go", "two attributes", "slog to JSON", *both, 1)
-    both = sides("C", "two_threads", "one_thread", 50_000)
-    yield Row("two captures on two threads", "C", "50,000 messages each", "one thread", *both, 1.7)
+    both = sides("C", "two_threads", "one_thread", 500_000)
+    yield Row("two captures on two threads", "C", "500,000 messages each", "one thread", *both, 1.7)
 
     yield Row("run", "C", "true", "popen", *sides("C", "run", "run_popen", "true"), 1)
     yield Row("run", "Go", "true", "os/exec", *sides("Go", "run", "exec", "true"), 1)
