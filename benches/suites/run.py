@@ -14,7 +14,9 @@ def rows(settings: Settings) -> Iterator[Row]:
     ours = Side([OUTCAP, "run", "--", "true"], lambda out: out.startswith(b"Succeeded"))
     bare = Side(["true"], lambda out: not out)
     yield Row("run true", "CLI", "", "true", ours, bare, 1, allowance=0.005)
-    yield Row("run true", "Node", "", "execFile", node("running", "ours"), node("running", "peer"), 1)
+    yield Row(
+        "run true", "Node", "", "execFile", node("running", "ours"), node("running", "peer"), 1
+    )
     ours, peer = python("running", "ours"), python("running", "peer")
     yield Row("run true", "Python", "", "subprocess.run", ours, peer, 1)
 

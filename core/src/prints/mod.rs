@@ -127,5 +127,5 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[cold]
 fn failed(error: std::io::Error) -> crate::Error {
-    codes::capture_failed(error.to_string())
+    codes::capture_failed(crate::sys::folder::reason(&error))
 }

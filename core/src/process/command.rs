@@ -11,6 +11,7 @@ use std::time::Duration;
 use super::{Cancel, failed};
 use crate::error::{Result, codes};
 use crate::sys::child::{self, Child, Program};
+use crate::sys::folder::reason;
 
 /// Where programs are looked for when there is no `PATH`.
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -118,7 +119,7 @@ fn c_string(text: OsString) -> Option<CString> {
 /// The absolute form of `cwd`. A spawn would report a bad folder as it does a bad program.
 fn folder(cwd: &Path) -> Result<PathBuf> {
     let entered = cwd.canonicalize().and_then(|cwd| cwd.join(".").metadata().map(|_| cwd));
-    entered.map_err(|error| codes::cwd_unusable(cwd.to_string_lossy(), error.to_string()))
+    entered.map_err(|error| codes::cwd_unusable(cwd.to_string_lossy(), reason(&error)))
 }
 
 /// The file that a shell in `cwd` would run for `name`. If only files that cannot be executed have
@@ -149,11 +150,11 @@ fn is_text(path: &Path) -> bool {
 
 /// Why a file that exists did not start.
 fn refusal(name: &OsStr, error: io::Error) -> crate::Error {
-    let reason = match error.kind() {
+    let why = match error.kind() {
         ErrorKind::NotFound => "its interpreter was not found".to_owned(),
-        ErrorKind::PermissionDenied | ErrorKind::ExecutableFileBusy => error.to_string(),
-        _ if child::is_unknown_format(&error) => error.to_string(),
+        ErrorKind::PermissionDenied | ErrorKind::ExecutableFileBusy => reason(&error),
+        _ if child::is_unknown_format(&error) => reason(&error),
         _ => return failed(error),
     };
-    codes::command_not_executable(name.to_string_lossy(), reason)
+    codes::command_not_executable(name.to_string_lossy(), why)
 }

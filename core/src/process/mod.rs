@@ -17,5 +17,5 @@ pub use supervise::{Ending, Event, Process, Stop};
 
 #[cold]
 fn failed(error: std::io::Error) -> crate::Error {
-    crate::error::codes::run_failed(error.to_string())
+    crate::error::codes::run_failed(crate::sys::folder::reason(&error))
 }
