@@ -6,7 +6,10 @@
 set -eu
 . ffi/names.sh
 
-if [ "$built/$shared" -nt "$built/liboutcap_ffi.a" ] && [ "$built/$shared" -nt "$0" ]; then exit; fi
+if [ -f "$built/$shared" ]; then
+    changed=$(find "$built/liboutcap_ffi.a" include/outcap.h ffi/*.sh -newer "$built/$shared")
+    if [ -z "$changed" ]; then exit 0; fi
+fi
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
