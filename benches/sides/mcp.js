@@ -3,6 +3,8 @@
 
 const { join } = require('node:path');
 
+/** Its declarations for CommonJS do not pass the type checker, so it is kept from seeing them. */
+const SDK_1 = '@modelcontextprotocol/sdk';
 const BIN = join(__dirname, '../../mcp-server/bin/outcap-mcp.js');
 
 /** @type {(version: string, kind: string) => void} */
@@ -15,8 +17,8 @@ function serve(version, kind) {
     return kind === 'wrapped' ? require('outcap/mcp').wrap(server) : server;
   };
   if (version === '1.x') {
-    const { StdioServerTransport } = require('@modelcontextprotocol/sdk/server/stdio.js');
-    make(require('@modelcontextprotocol/sdk/server/mcp.js').McpServer).connect(new StdioServerTransport());
+    const { StdioServerTransport } = require(`${SDK_1}/server/stdio.js`);
+    make(require(`${SDK_1}/server/mcp.js`).McpServer).connect(new StdioServerTransport());
   } else {
     require('@modelcontextprotocol/server/stdio').serveStdio(() => make(require('@modelcontextprotocol/server').McpServer));
   }

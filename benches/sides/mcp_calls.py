@@ -21,7 +21,7 @@ def serve(sdk: str, kind: str, path: str = os.devnull) -> None:
         from mcp.server import MCPServer
 
         server = MCPServer("bench")
-    log = Path(path).read_text()
+    log = Path(path).read_text()[:10_000_000]
 
     @server.tool()  # type: ignore[untyped-decorator]
     async def show() -> str:

@@ -19,6 +19,6 @@ def rows(settings: Settings) -> Iterator[Row]:
         for sdk in ["mcp", "fastmcp"]:
             ours, bare = python("mcp_calls", sdk, "wrapped"), python("mcp_calls", sdk, "bare")
             yield Row("call, wrapped", "MCP", f"Python {sdk}", "bare", ours, bare, 1 / 1.1)
-    large = log("plain", 10_000_000)
+    large = log("plain", 12_000_000)
     ours, cut = (python("mcp_calls", "fastmcp", kind, large) for kind in ["wrapped", "limited"])
     yield Row("10 MB result", "MCP", "Python fastmcp", "its limiter", ours, cut, 1)

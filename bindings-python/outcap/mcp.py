@@ -116,12 +116,15 @@ class _Middleware:
         if self._listed_sections is not None and self._listed_sections != self._tools._snapshot():
             self._listed_sections = self._tools._snapshot()
             await context.session.send_tool_list_changed()
-        unbounded = native.examine(name, _wire(result), route == "server" and not printed)
-        if unbounded is None:
+        wire = _wire(result)
+        text = _only_text(wire)
+        if route == "server" and not printed and native.passes(name, wire, len(text or "")):
             return result
         if not native.is_listed():
             await self._learn(context, call_next)
-        bounded = await _in_thread(native.bound, name, arguments, unbounded, printed)
+        bounded = await _in_thread(
+            native.bound, name, arguments, _without(wire, text), printed, text
+        )
         if bounded is None and printed:
             print(printed, file=sys.stderr)
         return bounded or result
@@ -165,6 +168,25 @@ def _wire(result: Any) -> Any:
     if isinstance(result, dict) or result is None:
         return result
     return result.model_dump(by_alias=True, mode="json", exclude_none=True)
+
+
+def _only_text(result: Any) -> str | None:
+    match result:
+        case {"content": [{"text": str(text)}]}:
+            return text
+    return None
+
+
+def _without(result: Any, text: str | None) -> Any:
+    """The result with a stand-in for `text`, which the core then reads where it lies."""
+    if text is None:
+        return result
+    result = {**result, "content": [{**result["content"][0], "text": _native.STAND_IN}]}
+    if isinstance(structured := result.get("structuredContent"), dict):
+        result["structuredContent"] = {
+            key: _native.STAND_IN if value == text else value for key, value in structured.items()
+        }
+    return result
 
 
 def _completed(context: Any, result: dict[str, Any]) -> dict[str, Any]:

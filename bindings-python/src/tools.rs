@@ -13,6 +13,7 @@ type Object<'py> = Bound<'py, PyAny>;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("PROGRESS_SECONDS", tools::PROGRESS_INTERVAL.as_secs_f64())?;
+    module.add("STAND_IN", tools::STAND_IN)?;
     module.add_function(wrap_pyfunction!(is_tool_call, module)?)?;
     module.add_class::<Tools>()?;
     module.add_class::<Commands>()?;
@@ -94,33 +95,28 @@ impl Tools {
         enter(py, || Ok(self.0.refusal(tool, &json)))?.map(|json| from_json(py, &json)).transpose()
     }
 
-    /// `None` if the result passes as it is; else the result as JSON, for `bound`.
-    fn examine(
-        &self,
-        tool: &str,
-        result: &Object<'_>,
-        is_plain: bool,
-    ) -> PyResult<Option<Unbounded>> {
-        let json = to_json(result)?;
-        Ok((!is_plain || !self.0.passes(tool, json.len())).then_some(Unbounded(json)))
+    /// Whether a result needs no look. The length of its first text may already say that it does.
+    fn passes(&self, tool: &str, result: &Object<'_>, least: usize) -> PyResult<bool> {
+        Ok(self.0.passes(tool, least) && self.0.passes(tool, to_json(result)?.len()))
     }
 
     fn bound<'py>(
         &self,
         tool: &str,
         arguments: &Object<'py>,
-        result: &Unbounded,
+        result: &Object<'py>,
         prints: &str,
+        text: &Object<'py>,
     ) -> PyResult<Option<Object<'py>>> {
-        let (py, arguments) = (arguments.py(), to_json(arguments)?);
-        let bounded = detached(py, || self.0.bound(tool, &arguments, &result.0, prints))?;
+        let (py, arguments, result) = (result.py(), to_json(arguments)?, to_json(result)?);
+        let text = (!text.is_none()).then(|| string("text", text)).transpose()?;
+        let bounded = detached(py, || match &text {
+            Some(text) => self.0.bound_apart(tool, &arguments, &result, prints, text),
+            None => self.0.bound(tool, &arguments, &result, prints),
+        })?;
         bounded.map(|json| from_json(py, &json)).transpose()
     }
 }
-
-/// A result as JSON, which may be too large to copy into a Python string.
-#[pyclass(frozen, module = "outcap._native")]
-struct Unbounded(String);
 
 #[pyfunction]
 fn is_tool_call(parent_id: u32) -> bool {

@@ -35,11 +35,11 @@ class Link {
 
   /**
    * Sends a message. For a request it opens a sink, and gives the function that abandons it.
-   * @type {(message: Uint8Array, open: () => Sink) => (() => void) | undefined}
+   * @type {(message: Uint8Array, open?: () => Sink) => (() => void) | undefined}
    */
   post(message, open) {
     const { line, opens, ends } = call(() => this.#exchanges.post(message));
-    if (opens !== undefined) this.#sinks.set(opens, open());
+    if (opens !== undefined && open) this.#sinks.set(opens, open());
     if (ends !== undefined) this.#sinks.get(ends)?.end();
     this.#upstream.write(Buffer.from(line));
     if (opens === undefined) return undefined;
@@ -108,7 +108,7 @@ function ask(link, method, params, signal) {
       const { id, result, error } = JSON.parse(message);
       if (isLast) return error ? reject(new Error(error.message)) : resolve(JSON.stringify(result));
       // This client offers nothing, so it answers a server's request, such as a ping, with nothing.
-      if (id !== undefined) link.post(Buffer.from(JSON.stringify({ jsonrpc: '2.0', id, result: {} })), open);
+      if (id !== undefined) link.post(Buffer.from(JSON.stringify({ jsonrpc: '2.0', id, result: {} })));
     }
     const open = () => ({ deliver, end: () => reject(new Error('The server has ended')) });
     const abandon = link.post(Buffer.from(`{"jsonrpc":"2.0","id":0,"method":"${method}","params":${params}}`), open);
@@ -133,7 +133,7 @@ function onDemand(start) {
 function relayed(settings, { name, version, upstream }) {
   /** @type {Set<Link>} */
   const links = new Set();
-  /** @type {Sessions<Link>} */
+  /** @type {import('./sessions').Sessions<Link>} */
   const sessions = new Sessions();
   const start = (/** @type {boolean} */ isShared) => {
     const link = new Link(settings, upstream, isShared);
@@ -149,7 +149,7 @@ function relayed(settings, { name, version, upstream }) {
     const link = start(false);
     const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name, version } };
     const done = Buffer.from('{"jsonrpc":"2.0","method":"notifications/initialized"}');
-    initialized = ask(link, 'initialize', JSON.stringify(params)).then(() => link.post(done, () => link));
+    initialized = ask(link, 'initialize', JSON.stringify(params)).then(() => link.post(done));
     return link;
   });
   /** @type {(method: string, params: string, signal?: AbortSignal) => Promise<string>} */

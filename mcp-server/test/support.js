@@ -43,9 +43,8 @@ async function connect(t, kind, args, client = makeClient(kind)) {
 
 /** Starts `outcap-mcp --http ARGS…`, and gives its address and what it said. */
 async function listen(t, args, env = { OUTCAP_TOKEN: TOKEN }) {
-  let child;
   t.after(() => child.kill() && once(child, 'exit'));
-  child = spawn(process.execPath, [BIN, '--http', ...args], { env: { ...process.env, OUTCAP_DIR: tempDir(t), ...env } });
+  const child = spawn(process.execPath, [BIN, '--http', ...args], { env: { ...process.env, OUTCAP_DIR: tempDir(t), ...env } });
   const said = String((await once(child.stderr, 'data'))[0]);
   return { url: new URL(said.match(/http:\S+/)?.[0] ?? assert.fail(said)), said, pid: child.pid };
 }

@@ -51,6 +51,7 @@ async function parse(program, argv) {
     end(code ?? process.exitCode);
     throw exited;
   };
+  /** @type {unknown} */
   let code;
   try {
     await current.run((given) => (code ??= given ?? 0), () => program.parseAsync(argv, { from: 'user' }));

@@ -32,13 +32,16 @@ function wrap(server, { sections, ...options } = {}) {
   const startPrints = starterOf(tools.prints());
   let listedSections = snapshot(sections);
 
+  /** The server's own handler, past our middleware. @param {string} method */
+  const handlerOf = (method) => Map.prototype.get.call(inner._requestHandlers, method) ?? inner.fallbackRequestHandler;
+
   /** Learns the server's names, for a client that calls before it lists. @type {Handler} */
   async function learn(_, context) {
     try {
       for (let cursor, seen = new Set(); !tools.isListed() && !seen.has(cursor); ) {
         seen.add(cursor);
-        const request = { method: 'tools/list', params: { cursor } };
-        const page = await Map.prototype.get.call(inner._requestHandlers, request.method)(request, context);
+        /** @type {{ nextCursor?: string }} */
+        const page = await handlerOf('tools/list')({ method: 'tools/list', params: { cursor } }, context);
         tools.list(JSON.stringify(page));
         cursor = page.nextCursor;
       }
@@ -50,8 +53,7 @@ function wrap(server, { sections, ...options } = {}) {
 
   /** @type {Middleware} */
   async function listTools(request, context, next) {
-    const isHandled = Map.prototype.has.call(inner._requestHandlers, request.method) || inner.fallbackRequestHandler;
-    const page = isHandled ? await next(request, context) : { tools: [] };
+    const page = handlerOf('tools/list') ? await next(request, context) : { tools: [] };
     listedSections = snapshot(sections);
     // The SDK keeps cache hints under a symbol, which JSON would lose.
     return { ...page, tools: JSON.parse(call(() => tools.list(JSON.stringify(page), listedSections))).tools };

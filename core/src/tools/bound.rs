@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Tools;
 use super::compose::{self, BLOCK_BYTES, FRAME_BYTES, MIN_CAP, block};
-use super::node::{Node, Shape, array};
+use super::node::{Node, Shape, array, quoted};
 use super::repeats::repeats;
 use crate::error::Result;
 use crate::fit::{FitOptions, Input, fit};
@@ -14,6 +14,9 @@ use crate::text::Masker;
 const BLOCK: Shape = Shape::Object(&[("resource", Shape::FLAT)]);
 const RESULT: Shape =
     Shape::Object(&[("content", Shape::List(&BLOCK)), ("structuredContent", Shape::FLAT)]);
+
+/// Stands for a text that a host passes beside a result, to [`Tools::bound_apart`].
+pub const STAND_IN: &str = "\0outcap: the text apart";
 
 /// The size of the largest result that passes under `options`.
 pub(super) fn limit(options: &FitOptions) -> Result<usize> {
@@ -45,10 +48,6 @@ impl Tools {
         let mut secrets = Masker::new(&options.clean.secrets);
         let (masked, prints) = (secrets.mask_json(result), &*secrets.mask(prints));
         let node = Node::parse(&masked, RESULT)?;
-        // A request for input, or a task's handle, is not output.
-        if node.string_at("resultType").is_some_and(|kind| kind != "complete") {
-            return Ok(None);
-        }
         let bounded = Output::new(&node).map(|output| match self.asked(tool, arguments)? {
             Some(asked) if node.get("isError").is_none_or(|it| it.text != "true") => {
                 Ok(Some(output.selected(&asked, prints)))
@@ -58,6 +57,32 @@ impl Tools {
         });
         let bounded = bounded.transpose()?.flatten();
         Ok(bounded.or_else(|| matches!(masked, Cow::Owned(_)).then(|| masked.to_string())))
+    }
+
+    /// [`bound`](Self::bound) for a result that holds [`STAND_IN`] wherever it held `text`. That
+    /// saves a host from writing a long text as JSON, only for it to be read again.
+    pub fn bound_apart(
+        &self,
+        tool: &str,
+        arguments: &str,
+        result: &str,
+        prints: &str,
+        text: &str,
+    ) -> Result<Option<String>> {
+        let (options, stand_in, node) =
+            (self.fit_options(tool), quoted(STAND_IN), Node::parse(result, RESULT)?);
+        let is_sure_to_be_stored = text.len() > limit(&options)?
+            && options.clean.secrets.is_empty()
+            && !self.options.is_exempt(tool)
+            && !self.options.takes_record_options(tool);
+        let is_all_there_is = |output: &Output| {
+            matches!(output.texts[..], [only] if only.text == stand_in)
+                && (output.structured.is_none() || output.is_repeated())
+        };
+        match Output::new(&node).filter(|output| is_sure_to_be_stored && is_all_there_is(output)) {
+            Some(output) => Output { apart: Some(text), ..output }.bounded(prints, &options),
+            None => self.bound(tool, arguments, &result.replace(&stand_in, &quoted(text)), prints),
+        }
     }
 }
 
@@ -70,6 +95,8 @@ struct Output<'a> {
     /// Each embedded resource that is text.
     resources: Vec<&'a Node<'a>>,
     structured: Option<&'a Node<'a>>,
+    /// What the only text block stands for.
+    apart: Option<&'a str>,
 }
 
 /// Something that is either shown whole or stored.
@@ -83,18 +110,35 @@ enum Part {
 
 impl<'a> Output<'a> {
     fn new(result: &'a Node<'a>) -> Option<Self> {
+        // A request for input, or a task's handle, is not output.
+        if result.string_at("resultType").is_some_and(|kind| kind != "complete") {
+            return None;
+        }
         let (content, structured) = (result.get("content"), result.get("structuredContent"));
         let blocks = content.map_or(&[][..], |content| &content.children);
         let of = |part| blocks.iter().filter(move |block| part_of(block) == Some(part));
         let texts = of(Part::Texts).filter_map(|block| block.get("text")).collect();
         let resources = of(Part::Resources).filter_map(|block| block.get("resource")).collect();
-        content.or(structured).map(|_| Self { result, blocks, texts, resources, structured })
+        content.or(structured).map(|_| Self {
+            result,
+            blocks,
+            texts,
+            resources,
+            structured,
+            apart: None,
+        })
+    }
+
+    fn is_repeated(&self) -> bool {
+        let both = self.structured.zip(self.result.get("content"));
+        both.is_some_and(|(structured, content)| repeats(structured, content, &self.texts))
     }
 
     /// What `part` takes in the result.
     fn size(&self, part: Part, prints: &str) -> usize {
         match part {
             Part::Structured => self.structured.map_or(0, |node| node.text.len()),
+            Part::Texts if self.apart.is_some() => self.apart.map_or(0, str::len) + BLOCK_BYTES,
             Part::Prints if prints.is_empty() => 0,
             Part::Prints => escaped_len(prints) + BLOCK_BYTES,
             _ => {
@@ -125,9 +169,7 @@ impl<'a> Output<'a> {
         {
             return self.with_prints(prints, options);
         }
-        if let Some((structured, content)) = self.structured.zip(self.result.get("content"))
-            && repeats(structured, content, &self.texts)
-        {
+        if self.is_repeated() {
             parts.retain(|&part| part != Part::Structured);
         }
         parts.retain(|&part| self.size(part, prints) > 0);
@@ -194,7 +236,10 @@ impl<'a> Output<'a> {
         let uri = |resource: &Node<'a>| resource.string_at("uri").unwrap_or_default();
         let text = |resource: &Node<'a>| resource.string_at("text").unwrap_or_default();
         match (part, &self.texts[..], &self.resources[..]) {
-            (Part::Texts, [only], _) => (String::new(), only.string().unwrap_or_default()),
+            (Part::Texts, [only], _) => (
+                String::new(),
+                self.apart.map(Cow::from).or_else(|| only.string()).unwrap_or_default(),
+            ),
             (Part::Texts, all, _) => {
                 let all: Vec<_> = all.iter().filter_map(|text| text.string()).collect();
                 (String::new(), all.join("\n").into())

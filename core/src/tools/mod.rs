@@ -26,6 +26,7 @@ mod sections;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use bound::STAND_IN;
 pub use commands::{Call, Commands, Config, PROGRESS_INTERVAL};
 pub use options::{Prints, ServerOptions, ToolsOptions};
 pub use sections::{Sections, Snapshot};

@@ -216,6 +216,25 @@ fn structured_content_that_says_more_is_kept() {
 }
 
 #[test]
+fn a_text_that_is_passed_apart_gives_the_same_result() {
+    let (tools, _dir) = tools(json!({ "exempt": ["whole"] }));
+    let masked =
+        |bounded: Option<String>| bounded.map(|it| it.split("More: ").next().unwrap().to_owned());
+    for (tool, long, key) in
+        [("t", 9000, "a"), ("t", 9000, "b"), ("t", 600, "a"), ("t", 9, "a"), ("whole", 9000, "a")]
+    {
+        let long = numbered(long);
+        let of = |own: &str| {
+            let mut result = json!({ "content": [text(own)], "structuredContent": { "a": own } });
+            result["structuredContent"][key] = own.into();
+            result.to_string()
+        };
+        let apart = tools.bound_apart(tool, "", &of(outcap::tools::STAND_IN), "hi", &long).unwrap();
+        assert_eq!(masked(apart), masked(tools.bound(tool, "", &of(&long), "hi").unwrap()));
+    }
+}
+
+#[test]
 fn text_that_only_looks_like_json_is_stored_as_text() {
     let (tools, _dir) = tools(json!({}));
     let id = stored(&tools, &"[INFO] working\n".repeat(2000));
