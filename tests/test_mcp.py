@@ -7,12 +7,11 @@ import re
 import subprocess
 import sys
 
+import outcap
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
-from support import ROOT
-
-import outcap
 from outcap.mcp import Tools
+from support import ROOT
 
 SERVERS = ROOT / "tests/mcp_servers"
 OUTCAP_MCP = ["node", ROOT / "mcp-server/bin/outcap-mcp.js"]

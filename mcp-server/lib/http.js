@@ -75,7 +75,7 @@ function served(commands, { name, version }) {
   const make = () => commandServer(sdk, commands, { name, version });
   const modern = sdk.createMcpHandler(make, { legacy: 'reject' });
   const handleModern = toNodeHandler(modern);
-  /** A cancellation is a request of its own, and needs a session to find its call. @type {import('./sessions').Sessions<NodeStreamableHTTPServerTransport>} */
+  /** A cancellation is a request of its own, and needs a session to find its call. @type {InstanceType<typeof Sessions<NodeStreamableHTTPServerTransport>>} */
   const sessions = new Sessions();
   const open = (/** @type {string} */ id) =>
     new NodeStreamableHTTPServerTransport({ sessionIdGenerator: () => id, onsessionclosed: () => void sessions.end(id) });

@@ -133,7 +133,7 @@ function onDemand(start) {
 function relayed(settings, { name, version, upstream }) {
   /** @type {Set<Link>} */
   const links = new Set();
-  /** @type {import('./sessions').Sessions<Link>} */
+  /** @type {InstanceType<typeof Sessions<Link>>} */
   const sessions = new Sessions();
   const start = (/** @type {boolean} */ isShared) => {
     const link = new Link(settings, upstream, isShared);

@@ -1,7 +1,6 @@
 """A click CLI that serves itself as a subcommand."""
 
 import click
-
 from outcap.mcp import serve_cli
 
 
