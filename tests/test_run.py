@@ -211,3 +211,14 @@ def test_a_terminal_shows_progress_and_takes_no_prompt(tmp_path):
     assert b"\r\x1b[KFailed: exit code" in shown
     assert os.waitpid(pid, 0)[1] != 0
     os.close(terminal)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the tie is made after the start")
+def test_a_host_that_dies_at_the_very_start_leaves_nothing():
+    for _ in range(50):
+        near, far = os.pipe()
+        script = f"kill -9 $PPID; sleep 5; echo alive >/dev/fd/{far}"
+        subprocess.run([OUTCAP, "run", "sh", "-c", script], pass_fds=[far])
+        os.close(far)
+        with open(near) as note:
+            assert note.read() == ""

@@ -1,11 +1,14 @@
 //! A child process and its process group. No signal handler is involved, and no other child of the
 //! host is waited for.
 
-mod lifeline;
-mod spawn;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(any(test, not(target_os = "linux")))]
+mod portable;
 
+use std::ffi::{CStr, CString, c_char};
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -13,12 +16,29 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 
 use super::fork::{Origin, PrivateFd};
 use super::pipe::{self, Interest};
-use lifeline::Lifeline;
-pub use spawn::Program;
+#[cfg(target_os = "linux")]
+use linux::{Lifeline, recorded_exit, start};
+#[cfg(not(target_os = "linux"))]
+use portable::{Lifeline, recorded_exit, start};
 
 /// How long a killed process may take to go. One that is stuck in the kernel, or that now belongs
 /// to another user, must not hang the host.
 pub const KILL_WAIT: Duration = Duration::from_secs(2);
+
+/// A program, ready to start.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    /// The executable file. It is not looked up.
+    pub path: &'a CStr,
+    /// The arguments, from the program's name on.
+    pub argv: &'a [CString],
+    /// The whole environment, as `NAME=value`.
+    pub env: &'a [CString],
+    /// The folder to start in.
+    pub cwd: Option<&'a CStr>,
+    /// Descriptors 0, 1 and 2. `None` is the null device.
+    pub streams: [Option<BorrowedFd<'a>>; 3],
+}
 
 /// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,17 +58,16 @@ pub struct Child {
     origin: Origin,
     /// Readable once the child has exited, where the system has such descriptors.
     watch: Option<PrivateFd>,
-    lifeline: Option<Lifeline>,
+    /// Kills the group if the host dies.
+    _lifeline: Lifeline,
     released: bool,
 }
 
 impl Child {
     /// Starts `program` in a session of its own, so that it has no terminal to prompt on.
     pub fn spawn(program: Program<'_>) -> io::Result<Self> {
-        let (origin, pid) = (Origin::here(), spawn::spawn(program)?);
-        let mut child = Self { pid, origin, watch: watch(pid), lifeline: None, released: false };
-        child.lifeline = Some(Lifeline::new(pid)?);
-        Ok(child)
+        let (pid, watch, _lifeline) = start(program)?;
+        Ok(Self { pid, origin: Origin::here(), watch, _lifeline, released: false })
     }
 
     /// The id of the process, and of its group.
@@ -116,41 +135,13 @@ impl Drop for Child {
     }
 }
 
-#[cfg(target_os = "linux")]
-fn watch(pid: Pid) -> Option<PrivateFd> {
-    let flags = rustix::process::PidfdFlags::empty();
-    rustix::process::pidfd_open(pid, flags).and_then(PrivateFd::new).ok()
+fn pointers(strings: &[CString]) -> Vec<*mut c_char> {
+    strings.iter().map(|string| string.as_ptr().cast_mut()).chain([std::ptr::null_mut()]).collect()
 }
 
-/// The status of a process that someone else has reaped, which Linux keeps since 6.15.
-#[cfg(target_os = "linux")]
-fn recorded_exit(watch: &PrivateFd) -> Option<Exit> {
-    use std::os::fd::AsRawFd;
-
-    // The status is recorded just before the descriptor hangs up, which may be a moment from now.
-    let mut hangup = [rustix::event::PollFd::new(watch, rustix::event::PollFlags::empty())];
-    _ = rustix::event::poll(&mut hangup, Duration::from_millis(100).try_into().ok().as_ref());
-    // SAFETY: the structure is plain data, of the size that the request names.
-    let info = unsafe {
-        let mut info: libc::pidfd_info = std::mem::zeroed();
-        info.mask = libc::PIDFD_INFO_EXIT.into();
-        (libc::ioctl(watch.as_fd().as_raw_fd(), libc::PIDFD_GET_INFO, &mut info) == 0)
-            .then_some(info)?
-    };
-    (info.mask & u64::from(libc::PIDFD_INFO_EXIT) != 0).then(|| match info.exit_code {
-        status if libc::WIFEXITED(status) => Exit::Code(libc::WEXITSTATUS(status)),
-        status => Exit::Signal(libc::WTERMSIG(status)),
-    })
-}
-
-#[cfg(not(target_os = "linux"))]
-fn watch(_: Pid) -> Option<PrivateFd> {
-    None
-}
-
-#[cfg(not(target_os = "linux"))]
-fn recorded_exit(_: &PrivateFd) -> Option<Exit> {
-    None
+/// Waits for a child that has exited or been killed.
+fn reap(pid: Pid) {
+    _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED));
 }
 
 /// Whether this user may execute the file at `path`.

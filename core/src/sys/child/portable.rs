@@ -1,11 +1,15 @@
-//! `posix_spawn`, which neither copies the host's memory nor runs its fork handlers.
+//! Starts a child with `posix_spawn`, and has a shell kill its group when the host is gone. Linux
+//! uses this in tests only.
 
-use std::ffi::{CStr, CString, c_char, c_int, c_short};
+use std::ffi::{CString, c_char, c_int, c_short};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd};
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::{Exit, Program, pointers, reap};
+use crate::sys::fork::{Origin, PrivateFd};
 
 #[cfg(target_os = "linux")]
 const SETSID: c_short = libc::POSIX_SPAWN_SETSID as c_short;
@@ -18,21 +22,6 @@ unsafe extern "C" {
         actions: *mut libc::posix_spawn_file_actions_t,
         path: *const c_char,
     ) -> c_int;
-}
-
-/// A program, ready to start.
-#[derive(Clone, Copy)]
-pub struct Program<'a> {
-    /// The executable file. It is not looked up.
-    pub path: &'a CStr,
-    /// The arguments, from the program's name on.
-    pub argv: &'a [CString],
-    /// The whole environment, as `NAME=value`.
-    pub env: &'a [CString],
-    /// The folder to start in.
-    pub cwd: Option<&'a CStr>,
-    /// Descriptors 0, 1 and 2. `None` is the null device.
-    pub streams: [Option<BorrowedFd<'a>>; 3],
 }
 
 /// A C structure with its destructor.
@@ -49,12 +38,8 @@ fn check(code: c_int) -> io::Result<()> {
     if code == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(code)) }
 }
 
-fn pointers(strings: &[CString]) -> Vec<*mut c_char> {
-    strings.iter().map(|string| string.as_ptr().cast_mut()).chain([std::ptr::null_mut()]).collect()
-}
-
 /// Starts `program` as the leader of a new session, with every signal at its default.
-pub(super) fn spawn(program: Program<'_>) -> io::Result<Pid> {
+fn spawn(program: Program<'_>) -> io::Result<Pid> {
     let (argv, env) = (pointers(program.argv), pointers(program.env));
     let (mut actions, mut attributes) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     let mut pid = 0;
@@ -92,4 +77,72 @@ pub(super) fn spawn(program: Program<'_>) -> io::Result<Pid> {
         check(libc::posix_spawn(&mut pid, path, actions, attributes, argv.as_ptr(), env.as_ptr()))?;
     }
     Ok(Pid::from_raw(pid).expect("a started process has an id"))
+}
+
+/// A shell that waits for the end of a pipe that only the host holds. Dropping it lets the group
+/// live.
+#[derive(Debug)]
+pub struct Lifeline {
+    shell: Pid,
+    origin: Origin,
+    _held: Option<PrivateFd>,
+}
+
+impl Lifeline {
+    fn new(group: Pid) -> io::Result<Self> {
+        let (read, write) = crate::sys::pipe::pair()?;
+        let script = CString::new(format!("read _; kill -9 -{}", group.as_raw_pid()))?;
+        let shell = spawn(Program {
+            path: c"/bin/sh",
+            argv: &[c"outcap-watchdog".into(), c"-c".into(), script],
+            env: &[],
+            cwd: Some(c"/"),
+            streams: [Some(read.as_fd()), None, None],
+        })?;
+        Ok(Self { shell, origin: Origin::here(), _held: Some(write) })
+    }
+}
+
+impl Drop for Lifeline {
+    fn drop(&mut self) {
+        if self.origin.is_here() && kill_process(self.shell, Signal::KILL).is_ok() {
+            reap(self.shell);
+        }
+    }
+}
+
+/// Starts `program`. No descriptor tells of its exit.
+pub fn start(program: Program<'_>) -> io::Result<(Pid, Option<PrivateFd>, Lifeline)> {
+    let pid = spawn(program)?;
+    let lifeline = Lifeline::new(pid).inspect_err(|_| {
+        _ = kill_process_group(pid, Signal::KILL);
+        reap(pid);
+    })?;
+    Ok((pid, None, lifeline))
+}
+
+/// No status is kept for a process that someone else has reaped.
+#[cfg_attr(target_os = "linux", allow(dead_code))]
+pub fn recorded_exit(_: &PrivateFd) -> Option<Exit> {
+    None
+}
+
+#[test]
+fn the_shell_kills_only_when_the_pipe_closes() {
+    for (seconds, host_dies, signal) in [(c"20", true, Some(9)), (c"0.1", false, None)] {
+        let argv = &[c"sleep".into(), seconds.into()];
+        let program =
+            Program { path: c"/bin/sleep", argv, env: &[], cwd: None, streams: [None; 3] };
+        let (pid, _, mut lifeline) = start(program).unwrap();
+        if host_dies {
+            lifeline._held = None;
+        } else {
+            drop(lifeline);
+        }
+        let (_, status) =
+            rustix::process::waitpid(Some(pid), rustix::process::WaitOptions::empty())
+                .unwrap()
+                .unwrap();
+        assert_eq!(status.terminating_signal(), signal);
+    }
 }
