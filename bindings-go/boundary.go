@@ -1,8 +1,6 @@
 package outcap
 
 /*
-#cgo !outcap_static pkg-config: outcap
-#cgo outcap_static pkg-config: outcap-static
 #include <outcap.h>
 
 static outcap_str header_version(void) { return outcap_cstr(OUTCAP_VERSION); }

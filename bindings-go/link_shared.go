@@ -1,0 +1,6 @@
+//go:build !outcap_static
+
+package outcap
+
+// #cgo pkg-config: outcap
+import "C"
