@@ -1,6 +1,7 @@
 //! One stream's way from bytes to text.
 
 use super::decode::Decoder;
+use super::json_guard::JsonGuard;
 use super::shield::Shield;
 use super::view::View;
 use super::{Changes, CleanOptions};
@@ -12,6 +13,7 @@ pub const BLOCK: usize = 32 << 10;
 /// Cleans one stream. How the stream is cut into pieces changes neither the text nor the counts.
 pub struct Cleaner {
     decoder: Decoder,
+    guard: JsonGuard,
     shield: Option<Box<Shield>>,
     view: View,
     bytes_read: u64,
@@ -23,6 +25,7 @@ impl Cleaner {
         let terminal = options.terminal.unwrap_or(terminal_by_default);
         Ok(Self {
             decoder: Decoder::new(options.encoding.as_deref())?,
+            guard: JsonGuard::new(terminal, &options.secrets),
             shield: Shield::new(&options.secrets, terminal),
             view: View::new(terminal),
             bytes_read: 0,
@@ -45,14 +48,14 @@ impl Cleaner {
         while !rest.is_empty() {
             let block;
             (block, rest) = rest.split_at(rest.floor_char_boundary(BLOCK));
-            show(&mut self.shield, &mut self.view, block, out);
+            show(&mut self.shield, &mut self.view, &self.guard.pass(block), out);
         }
     }
 
     #[inline]
     fn take(&mut self, bytes: &[u8], last: bool, out: &mut String) {
         let text = self.decoder.decode(bytes, last);
-        show(&mut self.shield, &mut self.view, text, out);
+        show(&mut self.shield, &mut self.view, &self.guard.pass(text), out);
     }
 
     /// Ends the stream, and appends all that was held.
@@ -90,7 +93,7 @@ impl Cleaner {
     /// What cleaning has done so far, beyond dropping styling.
     pub fn changes(&self) -> Changes {
         let mut changes = self.view.changes();
-        changes.replaced_bytes += self.decoder.invalid_bytes();
+        changes.replaced_bytes += self.decoder.invalid_bytes() + self.guard.respelt;
         changes.masked_secrets += self.shield.as_ref().map_or(0, |shield| shield.masked());
         changes
     }
@@ -98,7 +101,7 @@ impl Cleaner {
     /// Whether so much of the input was not text that it is better described than shown.
     pub fn is_binary(&self) -> bool {
         // Compressed data is about 43% invalid as UTF-8. A few bytes are shown, whatever they are.
-        self.changes().replaced_bytes > (self.bytes_read / 3).max(16)
+        self.changes().replaced_bytes - self.guard.respelt > (self.bytes_read / 3).max(16)
     }
 }
 

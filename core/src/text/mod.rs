@@ -10,7 +10,9 @@ mod decode;
 mod document;
 mod escape;
 mod history;
+mod json_guard;
 mod mask;
+mod mask_error;
 mod mask_json;
 mod row;
 mod scan;
@@ -49,7 +51,7 @@ option_set! {
 /// What cleaning did beyond dropping styling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    /// Bytes that were not text: invalid ones, NULs, and stray controls that were dropped.
+    /// Bytes that were not text: invalid ones, NULs, and controls that were dropped or respelt.
     pub replaced_bytes: u64,
     /// Bytes of text that a redraw overwrote or erased.
     pub overwritten_bytes: u64,

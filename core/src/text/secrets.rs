@@ -107,6 +107,29 @@ fn forms(secret: &str) -> Vec<String> {
     let secret = secret.trim_matches(['\r', '\n']);
     let shown = strip(secret);
     let json = serde_json::Value::from(secret).to_string();
+    let json = &json[1..json.len() - 1];
     let lines = shown.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE);
-    [secret, &shown, &json[1..json.len() - 1]].into_iter().chain(lines).map(String::from).collect()
+    let forms = [secret, &shown, json].into_iter().chain(lines).map(String::from);
+    forms.chain(dialects(json)).collect()
+}
+
+/// The inside of a JSON string, as the common encoders that escape more than they must write it.
+fn dialects(json: &str) -> [String; 5] {
+    let spell = |extra: &str, only_ascii: bool, upper: bool| {
+        let mut out = String::with_capacity(json.len());
+        for c in json.chars() {
+            if !(extra.contains(c) || only_ascii && c > '~') {
+                out.push(c);
+                continue;
+            }
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                out += &if upper { format!("\\u{unit:04X}") } else { format!("\\u{unit:04x}") };
+            }
+        }
+        out
+    };
+    let (python, go) = (spell("", true, false), spell("<>&", false, false));
+    let (php, gson) = (python.replace('/', "\\/"), spell("<>&'=", false, false));
+    let dotnet = spell("<>&'+`", true, true).replace("\\\"", "\\u0022");
+    [python, go, php, gson, dotnet]
 }

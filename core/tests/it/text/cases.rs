@@ -161,3 +161,16 @@ fn strip_keeps_only_text() {
     assert!(matches!(strip("plain\t£\n"), Cow::Borrowed(_)));
     assert_eq!(strip("\x1b[1ma\x1b[0m\r\nb\x08\x1b[2K\u{9b}1mc\0\x1b]0;t\nd"), "a\nbc␀\nd");
 }
+
+#[test]
+fn controls_in_json_keep_their_value() {
+    let json = " [1.5, null, {\"a\": \"\x7f\u{85}\u{9b}c \u{9d}1 \u{a0}\"}]\n";
+    let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    for (options, bytes) in [(CleanOptions::default(), 7), (document(), 4)] {
+        let (text, changes) = cleaned_with(json, &options);
+        assert_eq!((value(&text), changes), (value(json), replaced(bytes)));
+    }
+    assert_eq!(cleaned("[INFO] \"\u{9b}1ma\"").0, "[INFO] \"a\"");
+    let secret = CleanOptions { secrets: vec!["key\u{9d}key".into()], ..document() };
+    assert_eq!(cleaned_with("[\"key\u{9d}key\"]", &secret).0, "[\"***\"]");
+}

@@ -97,3 +97,17 @@ fn a_masker_keeps_styling() {
     masker.finish(&mut out);
     assert_eq!((out.as_str(), masker.masked()), (expected, 4));
 }
+
+#[test]
+fn a_secret_is_masked_as_each_common_encoder_escapes_it() {
+    let options = CleanOptions { secrets: vec!["pä🍋&/+=".into()], ..CleanOptions::default() };
+    for escaped in [
+        r"p\u00e4\ud83c\udf4b&/+=",
+        r"pä🍋\u0026/+=",
+        r"p\u00e4\ud83c\udf4b&\/+=",
+        r"pä🍋\u0026/+\u003d",
+        r"p\u00E4\uD83C\uDF4B\u0026/\u002B=",
+    ] {
+        assert_eq!(cleaned_with(format!("key: \"{escaped}\""), &options).0, "key: \"***\"");
+    }
+}
