@@ -151,3 +151,21 @@ def test_a_missing_command_is_named(id):
     missing = subprocess.run(argv, env={**os.environ, "PATH": "/nowhere"}, capture_output=True)
     assert b"Filters run in the outcap command" in missing.stderr
     subprocess.run(argv, env={**os.environ, "PATH": str(OUTCAP.parent)}, check=True)
+
+
+def test_controls_in_the_strings_of_a_program_reach_the_filter():
+    records = [{"n": n, "s": "a\x7f\x85\x9bc â€\x9d1"} for n in range(1000)]
+    text = json.dumps(records, ensure_ascii=False)
+    reply = outcap.run(["sh", "-c", "echo warning >&2; cat"], input=text)
+    assert outcap.query(reply["file_ref"]["id"], ".[7]")["data"] == [records[7]]
+
+
+def test_a_raw_id_is_not_queried(id):
+    assert cli_json("query", f"{id}-raw", "length")["code"] == "INVALID_ARGUMENT"
+
+
+def test_an_error_quotes_no_secret():
+    id = outcap.fit([{"key": "hunter2"}], output_mode="file_ref")["file_ref"]["id"]
+    for args in [("query", id, ".[0].key + 1"), ("run", "--", "curl -u 'me:hunter2'")]:
+        error = json.dumps(cli_json(args[0], "--secrets", "hunter2", *args[1:]))
+        assert "***" in error and "hunter2" not in error

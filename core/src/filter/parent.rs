@@ -56,8 +56,11 @@ impl Filter {
         let (input, timeout_ms) = (Input::File(data.into()), request.timeout_ms);
         let timeout = Some(Duration::from_millis(timeout_ms));
         let process = Process::start(Command { input, timeout, cancel, ..command });
-        let unavailable =
-            |error: Error| codes::filter_unavailable(program.to_string_lossy(), error.to_string());
+        let unavailable = |error: Error| match &*error.code {
+            // The host is out of descriptors or processes, which no installation would mend.
+            "RUN_FAILED" => error,
+            _ => codes::filter_unavailable(program.to_string_lossy(), error.to_string()),
+        };
         let process = process.map_err(unavailable)?;
         Ok(Self { process, program, timeout_ms, first_line: vec![], answer: None, stderr: vec![] })
     }

@@ -11,6 +11,7 @@ use crate::filter::{Answer, Filter, Progress, Request, TIMEOUT_MS};
 use crate::process::Cancel;
 use crate::records::Layout;
 use crate::store::FileKind;
+use crate::text::Masker;
 
 /// A running filter, and the reply that its outputs are becoming.
 pub struct Filtering {
@@ -50,8 +51,9 @@ impl Filtering {
                 none => none.insert(reader(answer, self.options.clone())?),
             };
             result.push(bytes)
-        })?;
-        Ok(progress == Progress::Done)
+        });
+        let masked = |error| Masker::new(&self.options.clean.secrets).mask_error(error);
+        Ok(progress.map_err(masked)? == Progress::Done)
     }
 
     pub fn finish(mut self, provenance: Provenance) -> Result<Reply> {

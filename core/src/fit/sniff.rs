@@ -100,6 +100,10 @@ fn read_back(
         Ok(Provenance { status: status.clone(), changes: *changes, stderr })
     };
     let reply = convert(&options, raw.is_none(), read, provenance)?;
+    // Where there is no room for the JSON as well, the text is the only copy.
+    if let (None, Some(error)) = (reply.file_ref(), &reply.error) {
+        return Err(error.clone());
+    }
     text.remove(&options.store.place);
     Ok(Some(reply))
 }

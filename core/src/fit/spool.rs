@@ -8,7 +8,8 @@ use super::sink::{Batch, Readers, Sink};
 use super::{Body, Data, FileRef, FitOptions, OutputMode, Reply, Status, Totals};
 use crate::digest::Digester;
 use crate::error::{Error, Result, codes};
-use crate::store::{self, Draft, FileKind, Original, Tally};
+use crate::forms::{Caller, Hints};
+use crate::store::{self, Draft, FileKind, Original, Stored, Tally};
 use crate::text::Changes;
 
 /// The size at which a batch goes to the sink, and the most that is taken in at a time.
@@ -142,6 +143,7 @@ impl Spool {
         let (sink, draft) = self.open.take().unwrap_or_else(|| start(self.kind, &self.options));
         let written = sink.finish(&mut self.batch).file;
         let file = draft.and_then(|draft| written.and_then(|_| draft.reopen()));
+        let file = file.inspect_err(|error| store::make_room(error, &self.options.store));
         Ok((self.kind, file.map_err(|error| self.options.store.place.unwritable(&error))?))
     }
 
@@ -166,6 +168,7 @@ impl Spool {
             let (fields, summary) = Default::default();
             Ok(Box::new(FileRef { id, path, size_bytes, line_count, fields, summary, kind }))
         });
+        let stored = stored.inspect_err(|error| store::make_room(error, &self.options.store));
         let error = stored.as_ref().err().map(|error| unwritable(&self.options, error));
         let raw_id = stored.as_ref().ok().filter(|_| has_raw).map(|file| store::raw_id(&file.id));
         let body = Body::Digest { file_ref: stored.ok(), totals, digest: String::new() };
@@ -199,6 +202,14 @@ impl Spilled {
         }
     }
 
+    /// Removes the file, for a reply that will never be given.
+    pub fn discard(self) {
+        let place = &self.options.store.place;
+        if let Some(Ok(stored)) = self.reply.file_ref().map(|f| Stored::open(&f.id, place, false)) {
+            stored.remove(place);
+        }
+    }
+
     /// Completes the reply with a digest that `describe` writes within a budget of escaped bytes.
     pub fn finish(mut self, describe: impl FnOnce(usize) -> String) -> Result<Reply> {
         let cap = self.options.file_reply_cap();
@@ -219,9 +230,14 @@ impl Spilled {
 
     /// Says that the reply cannot fit, and keeps the id and the status within reach.
     fn refusal(mut self, limit: u64) -> Error {
-        let mut error = self.reply.error.take().unwrap_or_else(|| {
-            codes::output_too_large(limit, self.file_ref().map_or("", |file| &file.id))
-        });
+        let id = self.file_ref().map(|file| file.id.clone());
+        let too_large = || codes::output_too_large(limit, id.as_deref().unwrap_or_default());
+        let mut error = self.reply.error.take().unwrap_or_else(too_large);
+        if let Some(id) = id {
+            error.recovery_command =
+                Caller::new(Hints::Cli, None, &self.options.store.place).call("read", &id, &[]);
+            error.context.insert("id".into(), id.into());
+        }
         if let Some(status) = self.reply.status {
             error.context.insert("status".into(), serde_json::json!(status));
         }

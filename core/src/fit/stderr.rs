@@ -23,6 +23,8 @@ pub struct Stderr {
 /// Stderr that has become an output of its own.
 pub struct Apart {
     pub id: Option<String>,
+    /// Gives the id, by which `grep` reaches it too.
+    hint: String,
     digester: Option<Digester>,
     outcome: Outcome,
 }
@@ -62,9 +64,12 @@ impl Stderr {
             Ok(())
         })?;
         let mut spilled = spool.store(None, Changes::default());
+        spilled.reply.error.take().map_or(Ok(()), Err)?;
         let id = spilled.file_ref().map(|file| file.id.clone());
+        let read = |id| format!("\nAll of stderr: {}", options.caller().call("read", id, &[]));
+        let hint = id.as_deref().map(read).unwrap_or_default();
         let outcome = status.map_or(Outcome::Unknown, Status::outcome);
-        Ok(Apart { id, digester: spilled.digester, outcome })
+        Ok(Apart { id, hint, digester: spilled.digester, outcome })
     }
 }
 
@@ -75,6 +80,9 @@ impl Apart {
         else {
             return String::new();
         };
-        MARKER.to_owned() + digester.finish(self.outcome, room).trim_end()
+        // Under a small cap, what stderr says matters more than where it is.
+        let hint = if escaped_len(&self.hint) * 3 <= room { &*self.hint } else { "" };
+        let digest = digester.finish(self.outcome, room - escaped_len(hint));
+        MARKER.to_owned() + digest.trim_end() + hint
     }
 }

@@ -105,7 +105,10 @@ impl Output {
         match sniff::stored(&mut spilled, is_program, &merger.stdout_breaks) {
             Ok(Some(reply)) => return Ok(reply),
             Ok(None) => {}
-            Err(error) if status.is_none() => return Err(error),
+            Err(error) if status.is_none() => {
+                spilled.discard();
+                return Err(error);
+            }
             // What a program printed instead of JSON says why it failed, so it must not be lost.
             Err(mut error) => {
                 error.context.clear();

@@ -13,6 +13,7 @@ use crate::error::{Result, codes};
 use crate::fit::{FitOptions, Output, Reply, Status};
 use crate::option_set;
 use crate::options::{Kind, OptionValue};
+use crate::text::Masker;
 
 option_set! {
     /// The options of `run`.
@@ -88,7 +89,8 @@ impl Run {
         let echo = echo.then(|| Echo::new(&fit.clean)).transpose()?;
         let timeout = timeout_ms.map(Duration::from_millis);
         let command = Command { cwd, env, input, pty, timeout, cancel, ..Command::new(argv) };
-        Ok(Self { process: Process::start(command)?, output, echo, ending: None })
+        let masked = |error| Masker::new(&fit.clean.secrets).mask_error(error);
+        Ok(Self { process: Process::start(command).map_err(masked)?, output, echo, ending: None })
     }
 
     /// Sends all of the echo to stderr, for a caller whose stdout is for the reply.

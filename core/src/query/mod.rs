@@ -47,6 +47,9 @@ impl Query {
     ) -> Result<Self> {
         options.validate()?;
         let stored = Stored::open(id, &options.store.place, false)?;
+        if stored.is_raw() {
+            return Err(codes::invalid_argument("id", "the id of an output, not its raw_id"));
+        }
         if stored.is_partial() {
             return Err(codes::query_on_partial(id));
         }

@@ -21,6 +21,7 @@ pub use lines::{LineFile, Written};
 pub use original::Original;
 pub use stored::Stored;
 pub use sweep::{CleanupOptions, Listed, Removed, cleanup, list};
+pub use usage::make_room;
 
 use crate::error::{Error, codes};
 use crate::option_set;

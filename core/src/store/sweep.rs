@@ -109,6 +109,10 @@ pub fn scan(folder: &Folder, mut removed: Option<&mut Removed>) -> io::Result<Ve
     let examined =
         ids.into_iter().filter_map(|id| examine(folder, id, removed.as_deref_mut()).ok()?);
     let mut entries: Vec<Entry> = examined.collect();
+    // The stderr of an output that is being stored is a part of it.
+    let held = entries.iter().filter(|entry| entry.held);
+    let parts: Vec<_> = held.filter_map(|entry| entry.contents.stderr_id.clone()).collect();
+    entries.iter_mut().for_each(|entry| entry.held |= parts.contains(&entry.id));
     entries.sort_by(|a, b| (a.modified, &a.header.file).cmp(&(b.modified, &b.header.file)));
     Ok(entries)
 }

@@ -3,7 +3,7 @@
 //! A small ledger holds the store's size. It is only a hint: each sweep corrects it, and a writer
 //! that cannot use it sweeps instead.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::time::{Duration, SystemTime};
 
 use super::StoreOptions;
@@ -45,6 +45,14 @@ pub fn add(folder: &Folder, bytes: u64, options: &StoreOptions) {
             ledger.bytes = found.bytes.saturating_add(ledger.bytes.saturating_sub(before.bytes));
             ledger.outputs = found.outputs;
         });
+    }
+}
+
+/// Sweeps if `failure` says that the disk is full. No output is counted until there is room again,
+/// so nothing else would remove those that have expired.
+pub fn make_room(failure: &io::Error, options: &StoreOptions) {
+    if matches!(failure.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) {
+        let _ = options.place.open(false).and_then(|folder| sweep(&folder, options));
     }
 }
 

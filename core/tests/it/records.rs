@@ -317,3 +317,25 @@ fn a_writer_never_skips_a_record() {
         assert_eq!(writer.finish().unwrap_err(), error);
     }
 }
+
+#[test]
+fn stderr_is_named_and_is_not_swept_by_its_own_json() {
+    let store = Store::new();
+    let mut output = Output::new(&store.options(json!({"max_total_bytes": 1000}))).unwrap();
+    output.push(Stream::Stdout, events(3000).as_bytes());
+    output.push(Stream::Stderr, b"warning: slow\n");
+    let reply = json_of(&output.finish(Status::exited(0)).unwrap());
+    assert_eq!(store.text_of(&reply, json!({"stream": "stderr"})), "warning: slow\n");
+    let (_, id) = reply["digest"].as_str().unwrap().split_once("stderr: outcap read ").unwrap();
+    assert_eq!(store.whole(&id[..12], json!({})).unwrap(), b"warning: slow\n");
+}
+
+#[test]
+fn a_refusal_leaves_no_file_unless_it_gives_the_id() {
+    let store = Store::new();
+    assert_eq!(store.reply(Input::Text, "oops", json!({"limit": 1}))["code"], "INVALID_OPTION");
+    assert_eq!(store.outputs(), 0);
+    let options = json!({"limit": 1, "exit_code": 1, "output_mode": "legacy"});
+    let error = store.reply(Input::Text, "oops", options);
+    assert_eq!(store.whole(error["context"]["id"].as_str().unwrap(), json!({})).unwrap(), b"oops");
+}

@@ -31,7 +31,7 @@ codes! {
     }
     "INVALID_ARGUMENT" async_input(call) {
         message: "The data is asynchronous, and fit cannot wait for it",
-        guidance: "Use {call}",
+        guidance: "Await it first, or use {call}",
     }
     "WRITER_CLOSED" writer_closed() {
         message: "The writer has been finished or closed",
