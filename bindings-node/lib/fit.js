@@ -1,6 +1,6 @@
 'use strict';
 
-const { isUint8Array } = require('node:util').types;
+const { isPromise, isUint8Array } = require('node:util').types;
 const { raise } = require('./errors');
 const { unpack } = require('./forms');
 const { optionsJson, toJson } = require('./values');
@@ -43,7 +43,7 @@ function fit(data, options) {
       (writer = new RecordWriter(options)).writeAll(data);
     } else if (isIterator(data)) {
       for (const item of data) (writer ??= writerFor(data, item, options)).write(item);
-    } else if (data?.[Symbol.asyncIterator] === undefined) {
+    } else if (data?.[Symbol.asyncIterator] === undefined && !isPromise(data)) {
       return unpack(send(native.fit, data, options));
     } else native.refuseAsync();
     return (writer ??= writerFor(data, undefined, options)).finish();
@@ -57,6 +57,7 @@ function fit(data, options) {
 async function fitAsync(data, options) {
   /** @type {ReturnType<typeof writerFor> | undefined} */
   let writer;
+  if (isPromise(data)) data = await data;
   try {
     if (!isIterator(data) && data?.[Symbol.asyncIterator] === undefined) {
       return unpack(await send(native.fitAsync, data, options));

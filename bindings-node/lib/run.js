@@ -9,6 +9,10 @@ const { optionsJson } = require('./values');
 async function run(argv, options) {
   try {
     const { signal, input, ...rest } = options ?? {};
+    // As with child_process, a variable that is undefined is left out. JSON would drop the key.
+    for (const [name, value] of Object.entries(rest.env ?? {})) {
+      if (value === undefined) rest.env = { ...rest.env, [name]: null };
+    }
     const json = optionsJson(options && rest);
     const variables = Object.entries(process.env).filter(([, value]) => typeof value === 'string');
     return unpack(await cancellable(signal, (runner) => runner.start(argv, input, json, variables)));

@@ -53,3 +53,8 @@ test('mistakes are structured errors that use the names of Node', async () => {
   assert.throws(() => outcap.clean(new Float64Array(1)), { code: 'INVALID_ARGUMENT' });
   await assert.rejects(outcap.read(), { code: 'INVALID_ARGUMENT' });
 });
+
+test('a promise is awaited or refused, never taken for the data', async () => {
+  assert.throws(() => outcap.fit(Promise.resolve([1])), { code: 'INVALID_ARGUMENT' });
+  assert.deepEqual((await outcap.fitAsync(Promise.resolve([1]))).data, [1]);
+});

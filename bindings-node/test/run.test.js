@@ -15,8 +15,9 @@ async function until(condition) {
 }
 
 test('input may be any bytes, and env changes the environment', async () => {
-  const options = { input: Buffer.from([0, 255]), env: { A: 'b', HOME: null } };
-  const reply = await run(['sh', '-c', 'od -An -tx1; echo $A ${HOME-none}'], options);
+  const options = { input: Buffer.from([0, 255]), env: { A: 'b', HOME: null, OUTCAP_TEST: undefined } };
+  process.env.OUTCAP_TEST = 'withheld';
+  const reply = await run(['sh', '-c', 'od -An -tx1; echo $A ${HOME-none} $OUTCAP_TEST'], options);
   assert.deepEqual(reply.data.stdout.trim().split(/\s+/), ['00', 'ff', 'b', 'none']);
 });
 

@@ -4,7 +4,7 @@ import type { Reply, ReplyOptions, SelectOptions, Status } from './fit';
 export interface RunOptions extends ReplyOptions, SelectOptions {
   /** The folder to run in. */
   cwd?: string;
-  /** Changes to the environment. `null` removes a variable. */
+  /** Changes to the environment. `null` or `undefined` removes a variable. */
   env?: Record<string, string | null | undefined>;
   /** What the command reads on stdin. By default it reads nothing. */
   input?: string | Uint8Array;

@@ -21,7 +21,7 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Reply:
     An iterator is read in flat memory: as records, or as text if it is a file or gives bytes.
     """
     if not hasattr(data, "__next__"):
-        if hasattr(data, "__aiter__"):
+        if hasattr(data, "__aiter__") or hasattr(data, "__await__"):
             _native.refuse_async()
         return _native.fit(data, options)
     writer = None
@@ -36,9 +36,11 @@ def fit(data: Any, **options: Unpack[FitOptions]) -> Reply:
 
 
 async def afit(data: Any, **options: Unpack[FitOptions]) -> Reply:
-    """`fit`, off the event loop. It also takes an asynchronous iterable."""
+    """`fit`, off the event loop. It also takes an awaitable or an asynchronous iterable."""
     import asyncio
 
+    if hasattr(data, "__await__"):
+        data = await data
     if not hasattr(data, "__aiter__"):
         return await asyncio.to_thread(fit, data, **options)
     writer, count = None, 0

@@ -61,3 +61,10 @@ def test_a_cancelled_query_ends_its_filter():
     # Leaving the loop waits for the query's thread, so this returns only if the filter has ended.
     with pytest.raises(asyncio.TimeoutError):
         asyncio.run(asyncio.wait_for(endless, 0.1))
+
+
+def test_an_awaitable_is_awaited_or_refused_and_never_taken_for_the_data():
+    pending = asyncio.sleep(0, [1])
+    with pytest.raises(outcap.StructuredError, match="asynchronous"):
+        outcap.fit(pending)
+    assert asyncio.run(outcap.afit(pending))["data"] == [1]
