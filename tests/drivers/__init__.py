@@ -16,13 +16,17 @@ from support import OUTCAP, ROOT
 HERE = Path(__file__).parent
 
 
+def request(name, options, args):
+    fields = [name.encode(), json.dumps(options).encode(), *args]
+    return "".join(f"{field.hex()}," for field in fields).encode() + b"\n"
+
+
 class Driver:
     def __init__(self, *argv):
         self.process = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def call(self, name, options, args):
-        fields = [name.encode(), json.dumps(options).encode(), *args]
-        self.process.stdin.write("".join(f"{field.hex()}," for field in fields).encode() + b"\n")
+        self.process.stdin.write(request(name, options, args))
         self.process.stdin.flush()
         return [bytes.fromhex(f) for f in self.process.stdout.readline().decode().split(",")[:-1]]
 
