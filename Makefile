@@ -8,7 +8,8 @@ GO_MODULES := bindings-go bindings-go/outcapcobra examples/go
 GO_SCRIPTS := tests/drivers/driver.go benches/sides/native.go
 GO_ENV := PKG_CONFIG_PATH="$(CURDIR)/target/c/lib/pkgconfig"
 
-.PHONY: build cli c install node python header test test-rust test-node test-python test-go rust-driver lint fmt bench
+.PHONY: build cli c install node python header demo packages lint fmt bench fuzz
+.PHONY: test test-rust test-node test-python test-go test-install rust-driver
 
 build: cli c node python
 
@@ -47,6 +48,14 @@ node_modules/.installed: package-lock.json
 header:
 	UPDATE=1 cargo test --release -p outcap-ffi --test header
 
+# The suite fails on purpose, so exit code 1 is the expected one.
+demo: cli .venv/.installed
+	PATH="$(CURDIR)/$(VENV):$$PATH" target/release/outcap run -- pytest -v examples/prices.py || test $$? = 1
+
+packages: .venv/.installed
+	$(VENV)/maturin build --release --out dist
+	npm pack --pack-destination dist . ./mcp-server
+
 test: test-rust test-node test-python test-go
 
 test-rust:
@@ -65,9 +74,14 @@ rust-driver:
 test-python: build rust-driver
 	$(VENV)/pytest -q
 
+test-install: node_modules/.installed .venv/.installed
+	$(VENV)/pytest -q tests/install/packages.py
+
 lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	cargo fmt --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --workspace --all-targets -- -D warnings
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
@@ -76,9 +90,11 @@ lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	! gofmt -l $(GO_MODULES) $(GO_SCRIPTS) | grep .
 	set -e; for module in $(GO_MODULES); do $(GO_ENV) go -C $$module vet ./...; done
 	set -e; for script in $(GO_SCRIPTS); do $(GO_ENV) go -C bindings-go vet ../$$script; done
+	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
 
 fmt: .venv/.installed
 	cargo fmt
+	cargo fmt --manifest-path fuzz/Cargo.toml
 	gofmt -w $(GO_MODULES) $(GO_SCRIPTS)
 	$(VENV)/ruff check --fix-only --quiet
 	$(VENV)/ruff format --quiet
@@ -86,3 +102,7 @@ fmt: .venv/.installed
 bench: build
 	cargo build --release --example clean-bench
 	$(VENV)/python benches/run.py $(BENCH)
+
+# Five minutes a target. It needs `cargo install --locked cargo-fuzz`.
+fuzz:
+	set -e; for target in $$(cargo fuzz list); do cargo fuzz run -s none $$target -- -dict=fuzz/words.dict -max_total_time=300; done

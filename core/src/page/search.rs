@@ -78,7 +78,7 @@ impl Search {
     /// Where the first match in `range` starts. No match reaches past the end of its line.
     pub fn find(&mut self, stored: &Stored, range: Range<u64>) -> Result<Option<u64>> {
         let mut from = range.start;
-        while from < range.end {
+        while from < range.end.min(stored.size()) {
             self.load(stored, from)?;
             let usable = &self.buffer[..self.usable.min((range.end - self.base) as usize)];
             let found = find_in_lines(&self.regex, usable, (from - self.base) as usize);

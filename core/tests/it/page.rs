@@ -112,3 +112,10 @@ fn every_match_in_a_huge_line_is_quoted_with_its_offset() {
     assert_eq!(search(&store, &id, "語$|^語+ hit0", json!({})).total_matches, Some(1));
     assert_eq!(search(&store, &id, "語$", json!({})).total_matches, Some(0));
 }
+
+#[test]
+fn a_search_ends_in_a_long_last_line_that_has_no_line_feed() {
+    let store = Store::new();
+    let id = store.keep(format!("hit{}", " ".repeat(50_000)), json!({}));
+    assert!(search(&store, &id, "hit", json!({})).data.starts_with("1:hit "));
+}
