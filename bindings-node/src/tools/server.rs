@@ -1,5 +1,8 @@
 //! What only `outcap-mcp` needs: its command line, and the proxy.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use napi::Either;
 use napi::bindgen_prelude::{AsyncTask, Buffer};
 use napi_derive::napi;
@@ -86,7 +89,7 @@ impl Server {
             let tools = tools::Tools::new(self.0.options.tools.clone())?;
             let proxy =
                 proxy::Proxy::new(tools.into(), self.0.upstream.first().map_or("", |it| it))?;
-            Ok(Proxy { proxy: Some(proxy), work: Vec::new() })
+            Ok(Proxy { proxy: Some(proxy).into(), work: RefCell::default() })
         })
     }
 }
@@ -94,8 +97,9 @@ impl Server {
 /// One connection to the other server. It is spent once the server has ended.
 #[napi]
 pub struct Proxy {
-    proxy: Option<proxy::Proxy>,
-    work: Vec<proxy::Work>,
+    // napi holds a method's borrow of `self` until its task is done, so none may be `&mut`.
+    proxy: RefCell<Option<proxy::Proxy>>,
+    work: RefCell<VecDeque<proxy::Work>>,
 }
 
 /// What JavaScript must do next. Whatever is empty is left out.
@@ -115,14 +119,11 @@ pub struct Moves {
 
 #[napi]
 impl Proxy {
-    fn step(
-        &mut self,
-        step: impl FnOnce(&mut proxy::Proxy) -> proxy::Moves,
-    ) -> napi::Result<Moves> {
-        let moves = enter(|| Ok(self.proxy.as_mut().map(step).unwrap_or_default()))?;
+    fn step(&self, step: impl FnOnce(&mut proxy::Proxy) -> proxy::Moves) -> napi::Result<Moves> {
+        let moves = enter(|| Ok(self.proxy.borrow_mut().as_mut().map(step).unwrap_or_default()))?;
         let buffer = |bytes: Vec<u8>| (!bytes.is_empty()).then(|| bytes.into());
         let work = Some(moves.work.len() as u32).filter(|&count| count > 0);
-        self.work.extend(moves.work);
+        self.work.borrow_mut().extend(moves.work);
         let [to_client, to_server, log] = [moves.to_client, moves.to_server, moves.log].map(buffer);
         let wake_after = moves.wake_after.map(|wait| wait.as_millis() as u32);
         Ok(Moves { to_client, to_server, log, work, wake_after })
@@ -130,7 +131,7 @@ impl Proxy {
 
     /// Takes bytes of the client, or their end.
     #[napi]
-    pub fn client_wrote(&mut self, bytes: Option<&[u8]>) -> napi::Result<Moves> {
+    pub fn client_wrote(&self, bytes: Option<&[u8]>) -> napi::Result<Moves> {
         self.step(|proxy| match bytes {
             Some(bytes) => proxy.client_wrote(bytes),
             None => proxy.client_ended(),
@@ -139,39 +140,39 @@ impl Proxy {
 
     /// Ends a wait.
     #[napi]
-    pub fn wake(&mut self) -> napi::Result<Moves> {
+    pub fn wake(&self) -> napi::Result<Moves> {
         self.step(proxy::Proxy::wake)
     }
 
     /// Takes bytes of the server's stdout.
     #[napi]
-    pub fn server_wrote(&mut self, bytes: &[u8]) -> napi::Result<Moves> {
+    pub fn server_wrote(&self, bytes: &[u8]) -> napi::Result<Moves> {
         self.step(|proxy| proxy.server_wrote(bytes))
     }
 
     /// Takes bytes of the server's stderr.
     #[napi]
-    pub fn server_logged(&mut self, bytes: &[u8]) -> napi::Result<Moves> {
+    pub fn server_logged(&self, bytes: &[u8]) -> napi::Result<Moves> {
         self.step(|proxy| proxy.server_logged(bytes))
     }
 
     /// Takes the server's end.
     #[napi]
     pub fn server_ended(
-        &mut self,
+        &self,
         code: Option<i32>,
         signal: Option<String>,
         failure: String,
     ) -> napi::Result<Moves> {
         let moves = self.step(|proxy| proxy.server_ended(code, signal.as_deref(), &failure));
-        self.proxy = None;
+        self.proxy.take();
         moves
     }
 
     /// A promise of the bytes for the client that the next piece of work gives.
     #[napi]
-    pub fn work(&mut self) -> AsyncTask<Job<Buffer>> {
-        let work = (!self.work.is_empty()).then(|| self.work.remove(0));
+    pub fn work(&self) -> AsyncTask<Job<Buffer>> {
+        let work = self.work.borrow_mut().pop_front();
         later(move || Ok(work.map(proxy::Work::run).unwrap_or_default().into()))
     }
 }
