@@ -75,7 +75,7 @@ test-python: build rust-driver
 	$(VENV)/pytest -q
 
 test-install: node_modules/.installed .venv/.installed
-	$(VENV)/pytest -q tests/install/packages.py
+	$(VENV)/pytest -q tests/install/packages.py tests/install/c_and_go.py
 
 lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	cargo fmt --check

@@ -18,7 +18,7 @@ def test_the_steps_for_c_and_go(tmp_path):
         **os.environ,
         **dict(zip(names, go, strict=True)),
         "HOME": str(tmp_path),
-        # As in test_install.py, with which this shares its builds.
+        # As in packages.py, with which this shares its builds.
         "CARGO_TARGET_DIR": str(ROOT / "target/install-tests"),
         "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
         "CARGO_PROFILE_RELEASE_LTO": "off",
