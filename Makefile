@@ -90,7 +90,7 @@ lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	! gofmt -l $(GO_MODULES) $(GO_SCRIPTS) | grep .
 	set -e; for module in $(GO_MODULES); do $(GO_ENV) go -C $$module vet ./...; done
 	set -e; for script in $(GO_SCRIPTS); do $(GO_ENV) go -C bindings-go vet ../$$script; done
-	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+	go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 fmt: .venv/.installed
 	cargo fmt
