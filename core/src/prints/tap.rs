@@ -8,6 +8,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use super::scope::Scope;
 use super::{failed, lock};
@@ -16,6 +17,11 @@ use crate::sys::fork::PerProcess;
 use crate::sys::pipe::{self, Read, Reader};
 use crate::sys::redirect::{self, Target};
 use crate::sys::stream::{Stream, write_all};
+
+/// After a read smaller than this the thread pauses, since a writer that has to wake it for each
+/// small write spends more time on that than on writing. No pipe fills with small writes so soon.
+const TRICKLE: usize = 32 << 10;
+const PAUSE: Duration = Duration::from_micros(100);
 
 /// The tap that the descriptors point at, and its thread. Its lock is taken before the tap's own.
 type Current = Option<(Arc<Tap>, JoinHandle<()>)>;
@@ -63,10 +69,13 @@ impl Tap {
             let interests = [0, 1].map(|index| open[index].then(|| self.readers[index].interest()));
             let ready = pipe::wait(interests, None).ok().flatten().unwrap_or_default();
             let mut state = lock(&self.state);
-            for stream in Stream::BOTH.into_iter().filter(|stream| ready[*stream as usize]) {
-                self.read(&mut state, stream);
-            }
+            let streams = Stream::BOTH.into_iter().filter(|stream| ready[*stream as usize]);
+            let count: usize = streams.map(|stream| self.read(&mut state, stream)).sum();
             open = state.open;
+            drop(state);
+            if (1..TRICKLE).contains(&count) {
+                std::thread::sleep(PAUSE);
+            }
         }
     }
 
