@@ -22,7 +22,7 @@ use Alarm::{Label, Mention, Verdict, Warning};
 
 /// Parts of words, with the alarm that each raises in running text and as a label. The scan looks
 /// at the first four bytes of each, so these leave out a first letter that comes in either case.
-const STEMS: [(&str, Alarm, Alarm); 29] = [
+const STEMS: [(&str, Alarm, Alarm); 32] = [
     ("rror", Mention, Label),
     ("RROR", Label, Label),
     ("ERR!", Label, Label),
@@ -42,6 +42,9 @@ const STEMS: [(&str, Alarm, Alarm); 29] = [
     ("not ok", Verdict, Verdict),
     ("not found", Mention, Label),
     ("No such", Label, Label),
+    ("denied", Label, Label),
+    ("refused", Mention, Label),
+    ("cannot", Mention, Mention),
     ("Segmentation", Verdict, Verdict),
     ("Killed", Verdict, Verdict),
     ("Abort", Label, Verdict),

@@ -97,8 +97,11 @@ impl Digester {
 fn digest(kept: &Kept, model: Model, outcome: Outcome, budget: usize) -> String {
     let mut lines = Lines::new(kept);
     let (mut worth, usual) = match outcome {
-        Outcome::Failure | Outcome::Interrupted => (failure::worth(&lines, model, outcome), budget),
-        _ if !overview::is_log(&lines) => {
+        // A program that compares exits with a failure when it finds a difference.
+        Outcome::Failure | Outcome::Interrupted if !outline::is_diff(&lines) => {
+            (failure::worth(&lines, model, outcome), budget)
+        }
+        _ if outline::is_diff(&lines) || !overview::is_log(&lines) => {
             lines.detach();
             outline::worth(&lines)
         }

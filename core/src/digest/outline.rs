@@ -1,12 +1,15 @@
 //! What each line is worth in a text that is no log: its start and its shape.
 
-use super::lines::Lines;
-use super::samples::heading_mark;
-use super::traits::BLANK;
+use super::lines::{Line, Lines};
+use super::samples::{SUBJECT, heading_mark};
+use super::traits::{BLANK, LOUD};
 
 /// What the digest takes at most, for a text with headings and for one without.
 const WITH_HEADINGS_BYTES: usize = 2000;
 const PLAIN_BYTES: usize = 1000;
+
+/// What the lines of a unified diff start with.
+const DIFF_STARTS: [&str; 7] = [" ", "+", "-", "@@ ", "\\ ", "diff ", "index "];
 
 /// The worth of each line, and how many bytes they deserve.
 pub fn worth(lines: &Lines) -> (Vec<f32>, usize) {
@@ -18,17 +21,29 @@ pub fn worth(lines: &Lines) -> (Vec<f32>, usize) {
         worth[index] += 0.5 / (1 + 15 * rank) as f32;
     }
     let headings = headings(lines);
-    // When not all headings fit, every second or fourth does.
-    for (rank, &index) in headings.iter().enumerate() {
-        worth[index] += 0.02 * (1 + rank.trailing_zeros().min(10)) as f32;
-    }
     if !headings.is_empty() {
-        // The hunks of a diff are its shape when it has few files.
-        let hunks = lines.with_text().filter(|&index| lines[index].text.starts_with("@@ "));
-        if headings.len() <= 3 && !lines[0].text.starts_with("commit ") {
-            hunks.for_each(|index| worth[index] += 0.004);
+        let is_history = lines[0].text.starts_with("commit ");
+        // A commit is known by its subject.
+        let subject = |&at: &usize| {
+            let mut header = lines.below(at).take(if is_history { 8 } else { 0 });
+            header.find(|&at| lines[at].text.starts_with(SUBJECT)).unwrap_or(at)
+        };
+        spread(&mut worth, headings.iter().map(subject), 0.02);
+        // With few commits their files are the shape, and with few files their hunks.
+        if headings.len() <= 3 {
+            let part = if is_history { "diff " } else { "@@ " };
+            spread(
+                &mut worth,
+                lines.with_text().filter(|&at| lines[at].text.starts_with(part)),
+                0.004,
+            );
         }
         return (worth, WITH_HEADINGS_BYTES);
+    }
+    let blocks: Vec<_> = lines.with_text().filter(|&at| opens_block(&lines[at])).collect();
+    if blocks.len() > 3 {
+        spread(&mut worth, blocks.into_iter(), 0.02);
+        return (worth, PLAIN_BYTES);
     }
     for quarter in 1..4 {
         let from = lines.partition_point(|line| line.number < lines.total() / 4 * quarter);
@@ -38,6 +53,35 @@ pub fn worth(lines: &Lines) -> (Vec<f32>, usize) {
         near.min_by_key(plainness).into_iter().for_each(|index| worth[index] += 0.05);
     }
     (worth, PLAIN_BYTES)
+}
+
+/// Gives worth to a row of lines, so that when not all fit, every second or fourth does.
+fn spread(worth: &mut [f32], indexes: impl Iterator<Item = usize>, weight: f32) {
+    for (rank, index) in indexes.enumerate() {
+        worth[index] += weight * (1 + rank.trailing_zeros().min(10)) as f32;
+    }
+}
+
+/// Whether a line starts a definition at the top level of code, or a folder in a listing.
+fn opens_block(line: &Line) -> bool {
+    let starts = |c: char| c.is_alphabetic() || matches!(c, '/' | '.');
+    line.text.starts_with(starts) && line.text.ends_with([':', '{', '('])
+}
+
+/// Whether the text is a unified diff from its start, and reports no failure beside that.
+pub fn is_diff(lines: &Lines) -> bool {
+    let is_other = |line: &&Line| {
+        line.before == 0
+            && !line.is(BLANK)
+            && !DIFF_STARTS.iter().any(|start| line.text.starts_with(start))
+    };
+    let others = || lines.iter().filter(is_other);
+    lines
+        .first()
+        .is_some_and(|line| line.text.starts_with("diff ") || line.text.starts_with("--- "))
+        && lines.iter().take(10).any(|line| line.text.starts_with("@@ "))
+        && others().count() * 5 < lines.len()
+        && !others().any(|line| line.is(LOUD))
 }
 
 /// The lines that head the parts of a list of commits, a diff or a Markdown document.

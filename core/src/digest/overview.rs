@@ -24,6 +24,15 @@ pub fn is_log(lines: &Lines) -> bool {
     lines.with_text().rev().take(8).any(|index| is_result(&lines[index]))
         || !more_than_one_in(6, is_code) && lines.iter().any(reports)
         || more_than_one_in(4, |line| line.is(PROGRESS | PASS | CHATTER))
+        || more_than_one_in(2, starts_with_time)
+}
+
+/// Whether a line starts with a time of day, perhaps after a date.
+fn starts_with_time(line: &Line) -> bool {
+    let stamp = line.text.bytes().take_while(|b| b.is_ascii_digit() || b"[-/T :".contains(b));
+    stamp.filter(|&byte| byte == b':').count() >= 2
+        && line.text.starts_with(|c: char| c.is_ascii_digit() || c == '[')
+        && !line.is(LOCATION)
 }
 
 /// Whether a log of unknown outcome reads as that of a failure.

@@ -6,6 +6,9 @@ use super::sieve::{Excerpt, Position};
 /// When this many lines are held, every second one goes.
 const MAX_LINES: usize = 64;
 
+/// What the subject of a commit starts with, after the commit's header.
+pub const SUBJECT: &str = "    ";
+
 /// The start of the lines that head the parts of `text`, if it starts as a list of commits, a diff
 /// or a Markdown document does.
 pub fn heading_mark(text: &str) -> Option<&'static str> {
@@ -45,8 +48,10 @@ impl Samples {
     fn offer(&mut self, page: &str, at: usize, start: Position) {
         self.offered += 1;
         let (before, rest) = page.split_at(at);
+        let subject = || rest.find(&format!("\n\n{SUBJECT}")).map_or(0, |at| at + 2);
         if self.offered.trailing_zeros() >= self.halvings
-            && let Some(end) = rest.find('\n')
+            && let last = (if self.mark == Some("commit ") { subject() } else { 0 })
+            && let Some(end) = rest[last..].find('\n').map(|end| last + end)
         {
             let (text, start) = (rest[..=end].to_owned(), start.after(before.as_bytes()));
             self.lines.push(Excerpt { text, start, ..Excerpt::default() });

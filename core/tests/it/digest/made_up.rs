@@ -230,3 +230,41 @@ fn nothing_gives_nothing() {
         assert_eq!(digest("\n\n\n", outcome), "… 3 lines\n");
     }
 }
+
+#[test]
+fn a_diff_that_fails_by_being_one_shows_its_files() {
+    let body = lines(60, |n| format!("+    return Err(\"error: case {n} failed\");"));
+    let diff = lines(12, |n| format!("diff --git a/{0}.rs b/{0}.rs\n@@ -1 +1 @@\n{body}", word(n)));
+    assert_eq!(digest(&diff, Failure).matches("diff --git").count(), 12);
+    let then_a_build = format!("{diff}error: no linker\n{}", routine(20));
+    assert_shows(&digest(&then_a_build, Failure), &["error: no linker"]);
+}
+
+#[test]
+fn commits_show_their_subjects_and_code_its_definitions() {
+    for files in [20, 2000] {
+        let stat = lines(files, |n| format!(" src/{n}.rs | 2 +-"));
+        let commit = |n| format!("commit {n:040}\nAuthor: A\n\n    Add {}\n\n{stat}", word(n));
+        let history = digest(&lines(25, commit), Success);
+        assert!(history.matches("    Add ").count() >= 24, "{history}");
+    }
+    let body = lines(30, |n| format!("    total += {n}"));
+    let code = digest(&lines(15, |n| format!("def {}():\n{body}", word(n))), Success);
+    assert_eq!(code.matches("def ").count(), 15, "{code}");
+}
+
+#[test]
+fn a_log_with_times_shows_its_end() {
+    let log = lines(3000, |n| format!("12:30:45 [Server  ] GET /{}", word(n)));
+    let digest = digest(&log, Unknown);
+    assert!(digest.contains("\n2997: ") && !digest.contains("\n5: "), "{digest}");
+}
+
+#[test]
+fn a_refusal_with_no_label_is_found_far_from_the_end() {
+    let copies = lines(9000, |n| format!("'in/{n}.png' -> 'out/{n}.png'"));
+    for cause in ["cp: key.pem: Permission denied", "psql: connection refused", "mv: cannot stat x"]
+    {
+        assert_shows(&digest(&format!("{copies}{cause}\n{copies}"), Failure), &[cause]);
+    }
+}
