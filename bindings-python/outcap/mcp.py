@@ -8,7 +8,7 @@ from __future__ import annotations
 import dataclasses
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
@@ -70,15 +70,15 @@ def wrap(
     chain = getattr(getattr(server, "_mcp_server", server), "middleware", None)
     if not isinstance(chain, list):
         raise TypeError("wrap takes an MCPServer or a Server of mcp 2.x, or a FastMCP")
-    middleware = _Middleware(Tools(sections=sections, **options))
+    middleware = _Middleware(Tools(sections=sections, **options), options.get("secrets"))
     if not any(isinstance(link, _Middleware) for link in chain):
         chain.append(middleware)
     return server
 
 
 class _Middleware:
-    def __init__(self, tools: Tools) -> None:
-        self._tools, self._native = tools, tools._native
+    def __init__(self, tools: Tools, secrets: Sequence[str] | None) -> None:
+        self._tools, self._native, self._secrets = tools, tools._native, secrets
         self._prints = self._native.prints()
         self._listed_sections = tools._snapshot()
 
@@ -134,7 +134,7 @@ class _Middleware:
         if self._prints == "none":
             return await call_next(context), ""
         try:
-            with capture(stderr=self._prints == "all") as captured:
+            with capture(stderr=self._prints == "all", secrets=self._secrets) as captured:
                 result = await call_next(context)
         except BaseException:
             # A protocol error has no result to carry them.

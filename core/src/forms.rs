@@ -28,6 +28,10 @@ option_choice! {
     }
 }
 
+/// The keys of an MCP result that holds one text.
+const RESULT_BYTES: usize =
+    r#"{"resultType":"complete","content":[{"type":"text","text":""}],"isError":true}"#.len();
+
 /// Words a follow-up call for one reader.
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -43,6 +47,14 @@ impl Caller {
         let dir = place.dir.as_deref().and_then(|dir| std::path::absolute(dir).ok());
         let flag = dir.map(|dir| format!(" --dir {}", shell_quote(&dir.to_string_lossy())));
         Self { hints, dir: flag.unwrap_or_default(), tool_prefix: tool_prefix.unwrap_or("").into() }
+    }
+
+    /// What `text` takes on its way to this reader. Over MCP it is a string inside a result.
+    pub fn size_of(&self, text: &str) -> usize {
+        match self.hints {
+            Hints::Cli => text.len(),
+            Hints::Mcp => crate::json::escaped_len(text) + RESULT_BYTES,
+        }
     }
 
     /// A call of `verb`, such as `read`, on the output `id`.

@@ -29,7 +29,7 @@ function wrap(server, { sections, ...options } = {}) {
   }
   if (wrapped.has(inner)) return server;
   wrapped.add(inner);
-  const startPrints = starterOf(tools.prints());
+  const startPrints = starterOf(tools.prints(), options.secrets);
   let listedSections = snapshot(sections);
 
   /** The server's own handler, past our middleware. @param {string} method */
@@ -109,12 +109,13 @@ function wrap(server, { sections, ...options } = {}) {
  * What starts the capture of a call's prints. Most calls print nothing, so the hooks stay in place
  * and a capture starts only at a first print.
  * @param {'stdout' | 'all' | 'none'} prints
+ * @param {readonly string[]} [secrets]
  * @returns {((parent?: Prints) => Prints) | undefined}
  */
-function starterOf(prints) {
+function starterOf(prints, secrets) {
   if (prints === 'none') return undefined;
   hooks ??= holdHooks();
-  const options = optionsJson({ stderr: prints === 'all' });
+  const options = optionsJson({ stderr: prints === 'all', secrets });
   return (parent) => new native.Prints(wrap, options, parent);
 }
 

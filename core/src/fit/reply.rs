@@ -85,7 +85,7 @@ impl Reply {
 
     /// The size of the larger form.
     pub(super) fn size(&self) -> usize {
-        self.to_json().len().max(self.to_text().len())
+        self.to_json().len().max(self.caller.size_of(&self.to_text()))
     }
 
     /// Each count of changed data that is not zero: its key, its noun and what happened to it.

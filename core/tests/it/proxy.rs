@@ -239,3 +239,25 @@ fn a_wrong_configuration_says_what_is_wrong() {
         assert!(error.code == "INVALID_CONFIG" && error.message.contains(words), "{error}");
     }
 }
+
+#[test]
+fn secrets_are_masked_in_errors_notifications_and_the_log() {
+    let dir = TempDir::new().unwrap();
+    let tools = Tools::new(options(&dir, json!({ "secrets": ["hunter2"] }))).unwrap();
+    let mut proxy = Proxy::new(tools.into(), "other").unwrap();
+    proxy.client_wrote(&call(1, "t"));
+    let lines = [
+        line(json!({ "method": "notifications/message", "params": { "data": ["hunter2"] } })),
+        line(json!({ "method": "notifications/progress", "params": { "message": "hunter2" } })),
+        line(json!({ "id": 1, "error": { "code": -32603, "message": "not hunter2" } })),
+        b"stray hunter2\n".to_vec(),
+    ];
+    let all = [
+        proxy.server_wrote(&lines.concat()),
+        proxy.server_logged(b"key hun"),
+        proxy.server_logged(b"ter2, last hunt"),
+        proxy.server_ended(Some(0), None, ""),
+    ];
+    let seen = String::from_utf8(all.map(|it| [it.to_client, it.log].concat()).concat()).unwrap();
+    assert!(seen.matches("***").count() == 5 && seen.ends_with("key ***, last hunt"), "{seen}");
+}

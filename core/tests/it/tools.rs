@@ -292,3 +292,18 @@ fn a_list_gains_our_tools_on_its_last_page_without_a_clash() {
     let digest = said(&bound(&tools, "t", &json!({ "content": [text(&numbered(5000))] })).unwrap());
     assert!(digest.contains(" outcap_read_output(id="), "{digest}");
 }
+
+#[test]
+fn inline_records_stay_within_the_cap_once_they_are_a_string() {
+    for cap in [1024, 1500, 4000] {
+        let (tools, _dir) = tools(json!({ "max_output_bytes": cap, "record_tools": ["t"] }));
+        tools.list(r#"{"tools":[{"name":"t","inputSchema":{}}]}"#, None).unwrap();
+        let records = json!(vec![json!({ "a": "\"", "b": "\\" }); 300]).to_string();
+        let result = json!({ "content": [text(&records)] }).to_string();
+        for limit in (10..250).step_by(3) {
+            let arguments = json!({ "limit": limit }).to_string();
+            let bounded = tools.bound("t", &arguments, &result, "").unwrap().unwrap();
+            assert!(bounded.len() <= cap, "{} > {cap}: {bounded}", bounded.len());
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod frames;
 mod lookup;
 mod work;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,6 +19,9 @@ use super::node::{Node, Shape, quoted, splice};
 use super::{Route, Tools, compose};
 use crate::capture::Capture;
 use crate::error::{Error, Result, codes};
+use crate::process::Shown;
+use crate::sys::stream::Stream;
+use crate::text::Masker;
 use frames::{Line, Lines, MAX_FRAME_BYTES};
 use lookup::{Held, Lookup};
 use work::Working;
@@ -75,6 +79,9 @@ pub struct Proxy {
     sections: Arc<Capture>,
     stderr: Feed,
     strays: Feed,
+    /// Masks what is repeated on the host's stderr.
+    shown: Shown,
+    secrets: Masker,
     client: Lines,
     server: Lines,
     pending: HashMap<String, Pending>,
@@ -92,6 +99,8 @@ impl Proxy {
         Ok(Self {
             stderr: feed("stderr")?,
             strays: feed("stdout")?,
+            shown: Shown::new(&tools.options.fit.clean)?,
+            secrets: Masker::new(&tools.options.fit.clean.secrets),
             tools,
             program: program.into(),
             sections,
@@ -150,7 +159,7 @@ impl Proxy {
     /// Takes the next bytes of the server's stderr.
     pub fn server_logged(&mut self, bytes: &[u8]) -> Moves {
         self.stderr.push(bytes);
-        Moves { log: bytes.to_vec(), ..Moves::default() }
+        Moves { log: self.shown.feed(Stream::Stderr, bytes.into()).into(), ..Moves::default() }
     }
 
     /// Takes the server's end, and answers each request that it left open. With neither an exit
@@ -164,6 +173,7 @@ impl Proxy {
         let mut moves = self.server_wrote(if self.server.is_open() { b"\n" } else { b"" });
         self.release(&mut moves);
         self.stderr.finish();
+        moves.log.extend(self.shown.finish().concat());
         let ending = match (code, signal) {
             (Some(code), _) => format!("exited with code {code}"),
             (None, Some(signal)) => format!("was killed by {signal}"),
@@ -253,11 +263,13 @@ impl Proxy {
         self.pending.insert(frames::key(id), Pending::Call(call));
     }
 
-    fn response(&mut self, line: std::borrow::Cow<[u8]>, moves: &mut Moves) {
+    fn response(&mut self, line: Cow<[u8]>, moves: &mut Moves) {
         let text = frames::text(&line);
         let Some(message) = frames::message(&text) else { return self.stray(&line, &text, moves) };
         let id = message.get("id").filter(|_| message.get("method").is_none()).map(frames::key);
-        let Some(id) = id else { return moves.to_client.extend(&*line) };
+        let Some(id) = id else {
+            return moves.to_client.extend(&*self.masked(&line, &text, &message));
+        };
         if self.lookup.is_answer(&id) && !self.pending.contains_key(&id) {
             if !self.lookup.next_page(&self.tools, message.get("result"), moves) {
                 self.release(moves);
@@ -280,7 +292,7 @@ impl Proxy {
             (Some(Pending::Task(call)), Some(result)) => (call, result.get("result").is_some()),
             // Nobody waits for the answer to a cancelled request, and a large one may choke a client.
             (None, Some(_)) if line.len() > self.tools.limit => return,
-            _ => return moves.to_client.extend(&*line),
+            _ => return moves.to_client.extend(&*self.masked(&line, &text, &message)),
         };
         if call.arguments.is_empty() && self.tools.passes(&call.tool, line.len()) {
             return moves.to_client.extend(&*line);
@@ -293,6 +305,22 @@ impl Proxy {
         match self.tools.is_listed() {
             true => moves.work.push(work),
             false => self.lookup.hold(id, Held::Work(work), meta, moves),
+        }
+    }
+
+    /// `line`, without the secrets in what it reports: an error, a log message or progress. The
+    /// rest of a message may be a handle that the client sends back.
+    fn masked<'l>(&mut self, line: &'l [u8], text: &str, message: &Node) -> Cow<'l, [u8]> {
+        let report = match message.string_at("method").as_deref() {
+            Some("notifications/message") => message.at(&["params", "data"]),
+            Some("notifications/progress") => message.at(&["params", "message"]),
+            _ => message.get("error"),
+        };
+        match report.map(|report| (report, self.secrets.mask_json(report.text))) {
+            Some((report, Cow::Owned(masked))) => {
+                splice(text, vec![(report, &masked)]).into_bytes().into()
+            }
+            _ => line.into(),
         }
     }
 
@@ -315,10 +343,12 @@ impl Proxy {
         let print = print.strip_prefix("\u{feff}".as_bytes()).unwrap_or(print).trim_ascii_end();
         if !print.is_empty() {
             self.strays.push(&[print, b"\n"].concat());
-            let shown = &print[..print.len().min(STRAY_BYTES)];
+            let print = String::from_utf8_lossy(print);
+            let print = self.secrets.mask(&print);
+            let shown = &print[..print.floor_char_boundary(STRAY_BYTES)];
             moves
                 .log
-                .extend([b"outcap-mcp: kept a stray print off stdout: ", shown, b"\n"].concat());
+                .extend(format!("outcap-mcp: kept a stray print off stdout: {shown}\n").bytes());
         }
         if !message.is_empty() {
             self.response(message.into(), moves);
