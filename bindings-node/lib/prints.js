@@ -3,7 +3,7 @@
 const { inspect, types } = require('node:util');
 const { call } = require('./errors');
 const { unpack } = require('./forms');
-const { optionsJson } = require('./values');
+const { optionsJson, toLoggedJson } = require('./values');
 
 /**
  * @typedef {object} Prints
@@ -15,6 +15,7 @@ const { optionsJson } = require('./values');
  * @property {() => Uint8Array[] | null} finish
  * @property {(index: number) => string} stream
  * @property {() => string} warnings
+ * @property {(json: string) => string} masked
  * @property {(success: boolean, words: string[]) => string} text
  * @property {(success: boolean, words: string[], options?: string) => string} fit
  */
@@ -104,7 +105,8 @@ class Captured {
 
   toJSON() {
     const [type, message, stack] = this.success ? [] : describe(this.error);
-    return { ...this.#fields(), error: type && { type, message, stack } };
+    const outcome = toLoggedJson({ value: this.value, error: type && { type, message, stack } });
+    return { ...this.#fields(), error: undefined, ...JSON.parse(call(() => this.#prints.masked(outcome))) };
   }
 
   [inspect.custom]() {

@@ -103,6 +103,12 @@ impl Prints {
         enter(|| Ok(self.inner.printed()?.warnings_json()))
     }
 
+    /// The JSON of a value or an error, masked, for `JSON.parse`.
+    #[napi]
+    pub fn masked(&self, json: String) -> napi::Result<String> {
+        enter(|| outcap::json::quote_unsafe_integers(&self.inner.printed()?.mask_json(&json)))
+    }
+
     /// The text form.
     #[napi]
     pub fn text(&self, success: bool, words: Vec<String>) -> napi::Result<String> {

@@ -121,3 +121,9 @@ test('descriptors keep their order with prints, and no size of write deadlocks',
   assert.ok(c.stdout === `one\ntwo\nthree\n${'g'.repeat(3e6)}` && c.stderr === 'err\n');
   assert.ok(JSON.stringify(c.fit({ maxOutputBytes: 1024 })).length <= 1024);
 });
+
+test('the JSON of a result holds any value, and no secret', async () => {
+  const json = async (work) => JSON.parse(JSON.stringify(await capture(work, { secrets: ['hunter2'] })));
+  assert.deepEqual((await json(() => ['hunter2', 2n ** 64n])).value, ['***', '18446744073709551616']);
+  assert.equal((await json(() => Promise.reject(new Error('not hunter2')))).error.message, 'not ***');
+});

@@ -133,7 +133,11 @@ class Capturing:
         return captured
 
     def __exit__(self, kind: object, error: BaseException | None, frames: object) -> None:
-        self._open.pop()._end(error)
+        # Several threads or tasks may be inside this one object.
+        here = _hooks.current.get()
+        captured = next((it for it in self._open[:] if it._prints is here), self._open[-1])
+        self._open.remove(captured)
+        captured._end(error)
 
     if TYPE_CHECKING:
 

@@ -242,3 +242,19 @@ def test_descriptors_end_where_they_started():
         with outcap.capture(fd=True):
             os.write(1, b"x")
     assert len(os.listdir("/dev/fd")) <= len(before)
+
+
+def test_tasks_that_share_one_context_manager_each_end_their_own_capture():
+    shared = outcap.capture()
+
+    async def task(name, turns):
+        with shared as captured:
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            print(name)
+        return captured.stdout
+
+    async def both():
+        return await asyncio.gather(task("first", 1), task("second", 3))
+
+    assert asyncio.run(both()) == ["first\n", "second\n"]

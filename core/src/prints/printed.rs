@@ -10,7 +10,7 @@ use crate::digest;
 use crate::error::{Result, codes};
 use crate::fit::{Cleaned, FitOptions, History, Reply};
 use crate::sys::stream::Stream;
-use crate::text::{Changes, Cleaner};
+use crate::text::{Changes, Cleaner, Masker};
 
 /// The memory that warnings may take. Later ones are only counted.
 const WARNING_BYTES: usize = 16 << 20;
@@ -158,6 +158,11 @@ impl Printed {
     /// The warnings, as a JSON array of objects with a `type` and a `message`.
     pub fn warnings_json(&self) -> String {
         serde_json::to_string(&self.warnings).expect("warnings hold only strings")
+    }
+
+    /// Checked JSON of the code's value or error, without this capture's secrets.
+    pub fn mask_json(&self, json: &str) -> String {
+        Masker::new(&self.options.clean.secrets).mask_json(json).into_owned()
     }
 
     /// The end of an echo, which was held back because it might have begun a secret. The host
