@@ -101,3 +101,22 @@ test('secrets are masked', () => {
   om.raw({ key: 'hunter2' });
   expect([log, om.getCapturedOutput().raw]).toEqual([[['{"key":"***"}']], [{ key: '***' }]]);
 });
+
+test('an empty list or section, and a table with no header, come out as they always did', () => {
+  listen();
+  om.list([]);
+  om.section('None', []);
+  om.table([['a', 'b'], ['c', 'd']]);
+  const output = om.getCapturedOutput();
+  expect(Object.keys(output.data)).toEqual(['None', 'table']);
+  expect(om.toMarkdown(output)).toBe('## None\n\n\n## Tables\n\n| a | b |\n| --- | --- |\n| c | d |');
+});
+
+test('a context without a name holds its place on the stack', () => {
+  om.reset();
+  om.setCommandContext(null);
+  om.pushCommandContext('child');
+  om.pushCommandContext(undefined);
+  const leave = () => [om.popCommandContext(), om.getCurrentCommand()];
+  expect([leave(), leave()]).toEqual([[null, 'child'], ['child', null]]);
+});

@@ -32,6 +32,7 @@ struct Named {
 #[derive(Default)]
 pub struct Manager {
     named: HashMap<Box<str>, Named>,
+    /// An empty name holds a place, and stands for no command.
     stack: Vec<Box<str>>,
     /// The command of the top of the stack.
     current: CommandId,
@@ -62,7 +63,8 @@ impl Manager {
         self.named.clear();
         self.outermost.clear();
         self.snapshots.clear();
-        self.set(log, "");
+        self.stack.clear();
+        self.current = CommandId::ROOT;
     }
 
     /// The command that events now belong to.
@@ -72,7 +74,7 @@ impl Manager {
 
     /// The name of the current command.
     pub fn current(&self) -> Option<&str> {
-        self.stack.last().map(|name| &**name)
+        self.stack.last().map(|name| &**name).filter(|name| !name.is_empty())
     }
 
     /// Makes `name` the only command in progress. An empty name leaves none.
@@ -85,7 +87,8 @@ impl Manager {
     /// Enters `name` as a child of the current command.
     pub fn push(&mut self, log: &mut Log, name: &str) {
         if name.is_empty() {
-            return;
+            self.current = CommandId::ROOT;
+            return self.stack.push(name.into());
         }
         let name = &*log.secrets.mask(name);
         if let Some(parent) = self.stack.last().and_then(|parent| self.named.get_mut(parent))
@@ -98,7 +101,7 @@ impl Manager {
             let (id, children, positions) =
                 (log.begin(self.current, name), Vec::new(), HashMap::default());
             self.named.insert(name.into(), Named { id, children, positions });
-            self.outermost.extend(self.stack.is_empty().then_some(id));
+            self.outermost.extend(self.current().is_none().then_some(id));
             id
         });
         self.stack.push(name.into());
@@ -119,7 +122,7 @@ impl Manager {
         {
             children[position].1 = snapshot;
         }
-        self.stack.pop().map(String::from)
+        self.stack.pop().map(String::from).filter(|name| !name.is_empty())
     }
 
     /// Forgets a command's output. The whole log keeps its events.

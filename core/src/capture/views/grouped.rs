@@ -77,11 +77,11 @@ impl Groups {
                 push(&mut self.raw, Payload::Text(&line[..line.len() - 1]));
             }
             Kind::Data => push(self.data(event.data_name()), payload),
+            Kind::List | Kind::Table if matches!(payload, Payload::Json("[]" | "null")) => {}
             Kind::Section | Kind::List => {
                 let items = self.data(if kind == Kind::List { "list" } else { label });
                 payload.items().into_iter().for_each(|item| push(items, item));
             }
-            Kind::Table if matches!(payload, Payload::Json("[]" | "null")) => {}
             Kind::Table => {
                 let options = Payload::Json(event.options());
                 push_object(self.data("table"), "data", payload, "options", options);

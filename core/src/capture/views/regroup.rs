@@ -105,8 +105,9 @@ pub fn summary(grouped: &str) -> String {
     let parts = Parts::of(grouped);
     let mut out = crate::sys::memory::text_buffer(grouped.len() + grouped.len() / 8);
     for (title, content) in &parts.sections {
-        let lines: Vec<_> = content.items().into_iter().map(Payload::to_text).collect();
-        out.extend(["## ", title, "\n\n", &lines.join("\n"), "\n\n"]);
+        out.extend(["## ", title, "\n\n"]);
+        content.items().into_iter().for_each(|line| out.extend([&line.to_text(), "\n"]));
+        out.push('\n');
     }
     let groups: [(_, &[_]); 3] = [
         ("Success", &[Kind::Success]),
@@ -150,16 +151,16 @@ fn under(out: &mut String, title: &str, write: impl FnOnce(&mut String)) {
     if out.len() == body { out.truncate(start) } else { out.push('\n') }
 }
 
+/// Markdown has no table without a header, so the first row is one whatever the options say.
 fn write_table(out: &mut String, table: &Event<'_>) {
-    let Rows { rows, header, columns } = Rows::of(table);
+    let Rows { rows, columns, .. } = Rows::of(table);
     for (index, row) in rows.iter().enumerate() {
-        let is_header = header && index == 0;
         for cell in row {
             out.push_str("| ");
             write_cell(out, cell);
             out.push(' ');
         }
-        if is_header {
+        if index == 0 {
             out.extend([&"|  ".repeat(columns - row.len()), "|\n", &"| --- ".repeat(columns)]);
         }
         out.push_str("|\n");
