@@ -7,6 +7,7 @@
 
 const { dropInBook, executeCommand } = require('./capture/capture');
 const { KIND, goesToStderr, headOf, labelOf, logs, optionsOf, textOf } = require('./capture/book');
+const { show } = require('./capture/scope');
 const { excuse, streamFor } = require('./capture/streams');
 const { toJson } = require('./values');
 const native = require('./native');
@@ -39,16 +40,20 @@ function say(kind, value, label) {
   const text = textOf(value);
   const book = dropInBook();
   book.keep(head, CURRENT, text, label);
-  if (!book.shows(kind)) return;
+  if (book.shows(kind)) print(kind, value, text, label);
+}
 
+/** @type {(kind: number, value: unknown, text: string, label: string) => void} */
+function print(kind, value, text, label) {
+  const [book, head] = [dropInBook(), headOf(kind, value)];
   const isMessage = kind !== KIND.list && kind !== KIND.table && kind !== KIND.section;
   const words = head === kind || !isMessage ? undefined : kind === KIND.raw ? text : spoken(value);
   book.detectColor();
   const stream = streamFor(kind);
   for (const line of logs.prints(book.log, head, text, label, words)) {
-    if (goesToStderr(kind)) console.error(line);
+    if (goesToStderr(kind)) show(() => console.error(line));
     // The console shows a raw value in its own way, unless a secret had to be masked.
-    else console.log(kind === KIND.raw && line === text ? value : line);
+    else show(() => console.log(kind === KIND.raw && line === text ? value : line));
   }
   if (stream.errored) excuse(stream);
 }

@@ -8,6 +8,7 @@ const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Command } = require('commander');
 const express = require('express');
+const { capture } = require('outcap');
 const { handler } = require('outcap/http');
 const manager = require('outcap/output-manager');
 const { TOKEN, fixture, listen } = require('./support');
@@ -146,4 +147,18 @@ test('the API reaches the tools of a proxied server', async (t) => {
   const { url } = await listen(t, ['--', process.execPath, fixture('sdk-server.js'), '2.x']);
   assert.ok((await list(url.port)).tools.some((tool) => tool.name === 'grep_output'));
   assert.match((await send(url.port, { tool: 'lines', args: { count: 9000 } })).data.raw[0], /^9000 lines/);
+});
+
+test('a message that is also shown on the server is returned once', async (t) => {
+  const say = (_, out) => {
+    out.info('from the capture');
+    manager.info('from the drop-in');
+    console.log('printed');
+  };
+  const listener = handler({ say }, { token: TOKEN });
+  let shown;
+  const port = await serve(t, (...exchange) => (shown = capture(() => listener(...exchange))));
+  const { data } = await send(port, { tool: 'say', options: { suppressConsole: false } });
+  assert.deepEqual([data.info, data.raw], [['from the capture', 'from the drop-in'], ['printed']]);
+  assert.equal((await shown).stdout, 'ℹ️ from the capture\nℹ️ from the drop-in\nprinted\n');
 });

@@ -10,6 +10,7 @@ const { logs } = require('./book');
  * @property {Book} book Takes what is said during the call.
  * @property {boolean} done
  * @property {Set<Book>} guests The older books whose secrets it masks.
+ * @property {(print: () => void) => void} [aside] Runs a print where the call does not hear it.
  */
 
 /**
@@ -62,4 +63,20 @@ function commandIn(book, scope) {
   return scope === undefined ? 0 : scope.command;
 }
 
-module.exports = { bookIn, commandIn, currentScope, runIn };
+/**
+ * For a call that is about to capture its own prints: keeps the events that it shows out of those,
+ * where they would be a second copy.
+ */
+function showAside() {
+  const call = currentScope()?.call;
+  if (call) call.aside = require('node:async_hooks').AsyncLocalStorage.snapshot();
+}
+
+/** Runs what prints an event. @param {() => void} print */
+function show(print) {
+  const aside = currentScope()?.call?.aside;
+  if (aside) aside(print);
+  else print();
+}
+
+module.exports = { bookIn, commandIn, currentScope, runIn, show, showAside };

@@ -4,6 +4,7 @@
 
 const native = require('../native');
 const { goesToStderr } = require('./book');
+const { show } = require('./scope');
 
 /** @typedef {NodeJS.WriteStream & { fd?: number, _handle?: any, writableBuffer?: any[] }} Stream */
 
@@ -65,7 +66,7 @@ function excuse(stream) {
  * @param {string | null} lines
  */
 function write(stream, lines) {
-  if (lines !== null) stream.write(lines, (error) => error && excuse(stream));
+  if (lines !== null) show(() => stream.write(lines, (error) => error && excuse(stream)));
 }
 
 module.exports = { excuse, isDirect, streamFor, write };

@@ -1,6 +1,7 @@
 // `require('outcap/http')`. See types/http.d.ts.
 'use strict';
 
+const { showAside } = require('../capture/scope');
 const { call } = require('../errors');
 const { native } = require('../mcp/addon');
 const { capture: capturePrints } = require('../prints');
@@ -19,6 +20,7 @@ function handler(tools, options) {
     : ofFunctions(/** @type {any} */ (tools));
   /** @type {Toolset['execute']} */
   async function executeAndListen(tool, args, capture, signal) {
+    showAside();
     const printed = await capturePrints(() => execute(tool, args, capture, signal), { stderr: isProgram });
     if (printed.stdout) capture.raw(printed.stdout.replace(/\n$/, ''));
     if (printed.stderr) capture.warn(printed.stderr.replace(/\n$/, ''));
