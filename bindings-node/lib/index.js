@@ -2,14 +2,15 @@
 'use strict';
 
 const { Catalogue, StructuredError } = require('./errors');
+const { Help } = require('./help');
 
 module.exports = {
   Catalogue,
+  Help,
   StructuredError,
   ...require('./capture'),
   ...require('./fit'),
   ...require('./format'),
-  ...require('./help'),
   ...require('./prints'),
   ...require('./query'),
   ...require('./run'),

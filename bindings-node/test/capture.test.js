@@ -227,3 +227,14 @@ for (const [name, speaker] of Object.entries(SPEAKERS)) {
     assert.equal(await text(worker.stdout), 'from a worker\n');
   });
 }
+
+test('iterators give their items, a table takes its header apart, and a view takes a bare name', () => {
+  const out = silent();
+  out.info('outside');
+  out.command('show', () => {
+    out.list(new Map([['a', 1]]).keys());
+    out.table(['NAME', 'N'], new Map([['a', 1]]).entries());
+    out.section('T', ['x'].values());
+  });
+  assert.equal(out.render('text', 'show'), '- a\nNAME  N\na     1\nT:\nx\n\n');
+});

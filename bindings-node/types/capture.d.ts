@@ -48,9 +48,10 @@ export class Capture {
   /** A value for programs. */
   data(value: unknown): void;
   data(name: string, value: unknown): void;
-  list(items: readonly unknown[], options?: { numbered?: boolean }): void;
+  list(items: Iterable<unknown>, options?: { numbered?: boolean }): void;
   /** Rows are arrays of cells, or objects whose keys make the header. */
-  table(rows: readonly object[], options?: { header?: boolean }): void;
+  table(rows: Iterable<object>, options?: { header?: boolean }): void;
+  table(headers: readonly unknown[], rows: Iterable<readonly unknown[]>): void;
   header(text: unknown): void;
   subheader(text: unknown): void;
   keyValue(key: string, value: unknown): void;
@@ -61,7 +62,7 @@ export class Capture {
   section(title: string, options?: { description: string }): Section;
   section(
     title: string,
-    content: string | readonly unknown[],
+    content: string | Iterable<unknown>,
     options?: { description?: string },
   ): Section;
   /** The sections, oldest first. */
@@ -72,7 +73,7 @@ export class Capture {
   /** Calls `fn`. What it says, also after an `await` or in a callback, belongs to the command. */
   command<T>(name: string, fn: (command: Command) => T): T;
   /** A view of the whole log, or of the newest command of a name. */
-  render(format?: View, options?: { command?: string }): string;
+  render(format?: View, command?: string | { command?: string }): string;
   /** The text view as a reply. Its digest trusts what was said as an error or a warning. */
   fit(options?: FitOptions & { command?: string }): Reply<string>;
   /** Frees the newest command of a name, or without one, all events. */
@@ -139,8 +140,8 @@ export interface Grouped {
 export interface ExecuteOptions extends CaptureOptions {
   /** Show nothing. On by default. */
   suppressConsole?: boolean;
-  /** The form of `data`. `json` is another name for `grouped`, the default. */
-  outputFormat?: 'grouped' | 'json' | 'simple' | 'markdown';
+  /** The form of `data`. `json` and `default` are other names for `grouped`, the default. */
+  outputFormat?: 'grouped' | 'json' | 'default' | 'simple' | 'markdown';
 }
 
 export type ExecuteResult<Data> =

@@ -55,3 +55,14 @@ __all__ = [
     "resolve_format",
     "run",
 ]
+
+TYPE_CHECKING = False
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import a submodule at its first use, so that `import outcap` is enough."""
+        if name not in ("argparse", "click", "logging", "mcp"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        return import_module(f".{name}", __name__)

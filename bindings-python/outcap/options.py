@@ -125,7 +125,7 @@ class CaptureOptions(DisplayOptions, total=False):
 class ExecuteOptions(CaptureOptions, total=False):
     """How a command is executed."""
 
-    output_format: Literal["grouped", "json", "simple", "markdown"] | None
+    output_format: Literal["grouped", "json", "default", "simple", "markdown"] | None
 
 
 class SectionOptions(TypedDict, total=False):

@@ -265,3 +265,13 @@ def test_every_view_of_a_command(out):
     ]
     simple = json.loads(build.render("simple"))
     assert [item["type"] for item in simple] == ["warning", "section", "table", "raw"]
+
+
+def test_iterators_give_their_items_and_a_table_takes_its_header_apart():
+    out = outcap.Capture(suppress_console=True)
+    out.info("outside")
+    with out.command("show"):
+        out.list(letter for letter in "ab")
+        out.table(["NAME", "N"], zip("a", [1], strict=True))
+        out.section("T", map(str.upper, "x"))
+    assert out.render("text", "show") == "- a\n- b\nNAME  N\na     1\nT:\nX\n\n"

@@ -121,12 +121,13 @@ class Capture {
 
   /** @param {unknown} items @param {{ numbered?: boolean }} [options] */
   list(items, options) {
-    this.#say(KIND.list, items, optionsOf(options));
+    this.#say(KIND.list, drained(items), optionsOf(options));
   }
 
-  /** @param {unknown} rows @param {{ header?: boolean }} [options] */
-  table(rows, options) {
-    this.#say(KIND.table, rows, optionsOf(options));
+  /** @param {unknown} first The rows, or the header. @param {any} [second] Options, or the rows. */
+  table(first, second) {
+    if (second?.[Symbol.iterator]) this.#say(KIND.table, [first, ...second], optionsOf({ header: true }));
+    else this.#say(KIND.table, drained(first), optionsOf(second));
   }
 
   /** @param {unknown} text */
@@ -159,7 +160,7 @@ class Capture {
     const description = (isOptions ? content : options)?.description;
     const name = labelOf(title);
     const hasContent = content !== undefined && !isOptions;
-    if (hasContent) this.#say(KIND.section, content, name);
+    if (hasContent) this.#say(KIND.section, drained(content), name);
     if (!hasContent || description !== undefined) {
       logs.openSection(this.#book.log, name, description === undefined ? undefined : labelOf(description));
     }
@@ -194,9 +195,9 @@ class Capture {
     return new Command(book, name === undefined ? 0 : attempt(() => logs.find(book.log, labelOf(name))));
   }
 
-  /** @param {string} [format] @param {{ command?: string }} [options] */
-  render(format, options) {
-    return this.#find(options?.command).render(format);
+  /** @param {string} [format] @param {string | { command?: string }} [command] */
+  render(format, command) {
+    return this.#find(typeof command === 'string' ? command : command?.command).render(format);
   }
 
   /** @param {{ command?: string }} [options] */
@@ -209,6 +210,14 @@ class Capture {
   release(command) {
     this.#find(command).release();
   }
+}
+
+/**
+ * The items of an iterator, where items are expected. As a mere value it would be left unread.
+ * @param {any} items
+ */
+function drained(items) {
+  return typeof items?.next === 'function' && items[Symbol.iterator] ? [...items] : items;
 }
 
 /** @param {unknown} fn */

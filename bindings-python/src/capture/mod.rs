@@ -13,7 +13,7 @@ use outcap::capture::{
 };
 use outcap::options::OptionSet;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyIterator, PyList, PyString};
 
 use crate::boundary::{self, enter, utf8};
 use crate::{objects, values};
@@ -61,6 +61,14 @@ fn label<'a>(value: Option<&'a Any<'_>>) -> PyResult<Cow<'a, str>> {
     match value.cast::<PyString>() {
         Ok(string) => utf8(string),
         Err(_) => Ok(Payload::Json(&values::to_logged_json(value)?).to_text().into_owned().into()),
+    }
+}
+
+/// The items of an iterator, where items are expected. As a mere value it would be left unread.
+fn drained<'py>(items: &Any<'py>) -> PyResult<Any<'py>> {
+    match items.is_instance_of::<PyIterator>() {
+        true => items.py().get_type::<PyList>().call1((items,)),
+        false => Ok(items.clone()),
     }
 }
 
@@ -188,13 +196,29 @@ impl Capture {
     /// Say a list.
     #[pyo3(signature = (items, *, numbered = false))]
     fn list(&self, items: &Any<'_>, numbered: bool) -> PyResult<()> {
-        self.say_event(items.py(), &Event::list(Logged::of(items)?.payload(), numbered))
+        self.say_event(items.py(), &Event::list(Logged::of(&drained(items)?)?.payload(), numbered))
     }
 
-    /// Say a table, whose rows are sequences of cells or dicts.
-    #[pyo3(signature = (rows, *, header = false))]
-    fn table(&self, rows: &Any<'_>, header: bool) -> PyResult<()> {
-        self.say_event(rows.py(), &Event::table(Logged::of(rows)?.payload(), header))
+    /// Say a table, whose rows are sequences of cells or dicts: `table(rows)` or
+    /// `table(headers, rows)`.
+    #[pyo3(signature = (first = None, /, rows = None, *, header = false))]
+    fn table<'py>(
+        &self,
+        py: Python<'py>,
+        first: Option<&Any<'py>>,
+        rows: Option<&Any<'py>>,
+        header: bool,
+    ) -> PyResult<()> {
+        let (rows, header) = match (first, rows) {
+            (Some(headers), Some(rows)) => {
+                let all = py.get_type::<PyList>().call1((rows,))?;
+                all.call_method1("insert", (0, headers))?;
+                (all, true)
+            }
+            (Some(rows), None) | (None, Some(rows)) => (drained(rows)?, header),
+            (None, None) => (PyList::empty(py).into_any(), header),
+        };
+        self.say_event(py, &Event::table(Logged::of(&rows)?.payload(), header))
     }
 
     /// Say a heading.
@@ -232,7 +256,7 @@ impl Capture {
     ) -> PyResult<Section> {
         let (title, text) = (label(Some(title))?, label(description)?);
         if let Some(content) = content {
-            this.get().say(Kind::Section, content, &title)?;
+            this.get().say(Kind::Section, &drained(content)?, &title)?;
         }
         if content.is_none() || description.is_some() {
             this.get().core.lock().open_section(&title, description.and(Some(&text)));
@@ -267,7 +291,7 @@ impl Capture {
     }
 
     /// A view of the whole log, or of the newest command called `command`.
-    #[pyo3(signature = (format = None, *, command = None))]
+    #[pyo3(signature = (format = None, command = None))]
     fn render(
         this: &Bound<'_, Self>,
         format: Option<&Any<'_>>,

@@ -17,7 +17,7 @@ const OPTIONAL_FIELDS: [(&str, &[&str]); 4] = [
 option_set! {
     /// How a command is executed. It shows nothing unless `suppress_console` is false.
     pub struct ExecuteOptions {
-        /// The form of the result's data: grouped (or json), simple or markdown.
+        /// The form of the result's data: grouped (or json, or default), simple or markdown.
         output_format: String = "grouped".into(),
     }
     including {
@@ -43,6 +43,7 @@ impl Execution {
         let forms = [
             ("grouped", Form::Grouped),
             ("json", Form::Grouped),
+            ("default", Form::Grouped),
             ("simple", Form::Simple),
             ("markdown", Form::Markdown),
         ];
