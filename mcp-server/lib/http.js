@@ -82,17 +82,27 @@ function served(commands, { name, version }) {
   return {
     async mcp(request, response, { message, isLegacy }) {
       if (!isLegacy) return handleModern(request, response, message);
+      if (sessions.dropIfCancelled(request, response, message)) return;
       const isNew = message?.method === 'initialize';
       const transport = isNew ? sessions.add(open) : sessions.of(request, response);
       if (isNew) await make().connect(transport);
-      // The SDK leaves the stream of a cancelled request open for good.
-      if (message?.method === 'notifications/cancelled') transport.closeSSEStream(message.params?.requestId);
+      if (message?.method === 'notifications/cancelled') forget(transport, message.params?.requestId);
       await transport.handleRequest(request, response, message);
     },
     list: () => JSON.parse(call(() => commands.list())).tools,
     call: (tool, args, signal) => runCommand(commands, tool, args, signal),
     close: () => Promise.all([modern.close(), sessions.close()]).then(() => commands.close()),
   };
+}
+
+/**
+ * The SDK keeps a cancelled request's stream and its entry for good. An answer to a closed stream
+ * goes nowhere, and removes the entry.
+ * @type {(transport: InstanceType<typeof NodeStreamableHTTPServerTransport>, id: string | number) => void}
+ */
+function forget(transport, id) {
+  transport.closeSSEStream(id);
+  transport.send({ jsonrpc: '2.0', id, result: {} }).catch(() => {});
 }
 
 module.exports = { serveHttp };

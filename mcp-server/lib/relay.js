@@ -172,6 +172,7 @@ function relayed(settings, { name, version, upstream }) {
         };
         relay(sessions.add(open), bytes, response);
       } else if (incoming.method === 'POST') {
+        if (sessions.dropIfCancelled(incoming, response, message)) return;
         relay(sessions.of(incoming, response), bytes, response);
       } else if (incoming.method === 'GET') {
         const link = sessions.of(incoming, response);

@@ -10,10 +10,12 @@ const { call, native } = require('outcap/mcp/internal');
 const IDLE_MS = 30 * 60 * 1000;
 /** Past this many, the one that has been idle longest ends. Behind the proxy each is a process. */
 const MAX_SESSIONS = 32;
+/** How many cancellations a session remembers. */
+const MAX_CANCELLED = 1024;
 
 /** @template {{ close(): unknown }} T */
 class Sessions {
-  /** The least recently used comes first. @type {Map<string, { value: T, open: number, timer: NodeJS.Timeout }>} */
+  /** The least recently used comes first. @type {Map<string, { value: T, open: number, timer: NodeJS.Timeout, cancelled: Set<unknown> }>} */
   #all = new Map();
 
   /** @type {(make: (id: string) => T) => T} */
@@ -23,7 +25,7 @@ class Sessions {
     const id = randomUUID();
     const timer = setTimeout(() => this.#all.get(id)?.open || this.end(id), IDLE_MS).unref();
     const value = make(id);
-    this.#all.set(id, { value, open: 0, timer });
+    this.#all.set(id, { value, open: 0, timer, cancelled: new Set() });
     return value;
   }
 
@@ -39,6 +41,21 @@ class Sessions {
       if (this.#all.has(id)) session.timer.refresh();
     });
     return session.value;
+  }
+
+  /**
+   * Ends a request whose cancellation, on another connection, came first. Says whether it did.
+   * @type {(request: IncomingMessage, response: ServerResponse, message: any) => boolean}
+   */
+  dropIfCancelled(request, response, message) {
+    const cancelled = this.#all.get(String(request.headers['mcp-session-id']))?.cancelled;
+    if (cancelled && message?.method === 'notifications/cancelled') {
+      cancelled.add(message.params?.requestId ?? null);
+      if (cancelled.size > MAX_CANCELLED) cancelled.delete(cancelled.values().next().value);
+    }
+    if (!message?.method || !cancelled?.delete(message.id)) return false;
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end();
+    return true;
   }
 
   /** @param {string} id */

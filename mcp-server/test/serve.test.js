@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
-const { BIN, CLIENTS, configured, connect, connectHttp, idIn, isGone, listen, said, sizeOf, until } = require('./support');
+const { BIN, CLIENTS, TOKEN, configured, connect, connectHttp, idIn, isGone, listen, said, sizeOf, until } = require('./support');
 
 const sh = (script) => ['sh', '-c', script, 'sh'];
 const count = { type: 'integer', required: true };
@@ -50,6 +50,19 @@ test('declared commands over HTTP', { concurrency: true }, async (t) => {
   await Promise.all(CLIENTS.map((kind) => t.test(kind, async (t) => exercise(await connectHttp(t, kind, url)))));
 });
 
+test('over HTTP, a cancel that overtakes its call still stops it', async (t) => {
+  const { url } = await listen(t, configured(t, CONFIG));
+  const headers = {
+    accept: 'application/json, text/event-stream',
+    authorization: `Bearer ${TOKEN}`,
+    'content-type': 'application/json',
+    'mcp-session-id': (await connectHttp(t, '2.x', url)).transport.sessionId,
+  };
+  const post = (message) => fetch(url, { method: 'POST', headers, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
+  assert.equal((await post({ method: 'notifications/cancelled', params: { requestId: 'late' } })).status, 202);
+  assert.equal(await (await post({ id: 'late', method: 'tools/call', params: { name: 'fail' } })).text(), '');
+});
+
 test('a tool that returns records takes the record options', async (t) => {
   const client = await connect(t, '2.x', [BIN, ...configured(t, CONFIG)]);
   const rows = (options) => client.call('rows', { count: 20_000, ...options });
@@ -65,8 +78,8 @@ test('a tool that returns records takes the record options', async (t) => {
 
 test('cancels that race with the end of a call do no harm', async (t) => {
   const client = await connect(t, '2.x', [BIN, '--allow-run']);
-  const call = (_, ms) => client.call('run_command', { argv: ['sleep', '0.05'] }, { signal: AbortSignal.timeout(ms) });
-  for (let turn = 0; turn < 5; turn++) await Promise.allSettled(Array.from({ length: 20 }, (_, n) => call(_, n * 5 + turn)));
+  const call = (ms) => client.call('run_command', { argv: ['sleep', '0.05'] }, { signal: AbortSignal.timeout(ms) });
+  for (let turn = 0; turn < 5; turn++) await Promise.allSettled(Array.from({ length: 20 }, (_, n) => call(n * 5 + turn)));
   await client.ping();
   await until(() => !String(spawnSync('pgrep', ['-P', client.pid, '-x', 'sleep']).stdout));
 });
