@@ -103,6 +103,15 @@ func (p *Prints) Text() (string, error) {
 	})
 }
 
+// String is [Prints.Text], or the reason why there is none.
+func (p *Prints) String() string {
+	text, err := p.Text()
+	if err != nil {
+		return err.Error()
+	}
+	return text
+}
+
 // Fit gives the text form as a reply. Its options are laid over those of the capture.
 func (p *Prints) Fit(options ...opt.Option) (*Reply, error) {
 	return get(p.handle.shared, func(prints *C.outcap_prints) (*Reply, error) {

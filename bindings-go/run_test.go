@@ -120,7 +120,7 @@ func TestCapturePrints(t *testing.T) {
 		return errors.Join(child.Run(), io.EOF)
 	}))
 	defer prints.Close()
-	equal(t, must(prints.Text()), "[stdout]\nfrom Go\n\n[stderr]\nfrom a child\n\n[ERROR] Error\nEOF")
+	equal(t, prints.String(), "[stdout]\nfrom Go\n\n[stderr]\nfrom a child\n\n[ERROR] Error\nEOF")
 	inner.Values = []any{42}
 	has(t, must(inner.Fit()), "[stdout]\ninner\n\n=> 42")
 }
