@@ -74,13 +74,13 @@ def test_wrap(sdk, mode):
 def test_serve_cli(argv):
     async def script(client):
         names = [tool.name for tool in (await client.list_tools()).tools]
-        assert [name for name in names if name.startswith("notes")] == ["notes_say"]
-        large = await client.call_tool("notes_say", {"word": "--help", "times": 9000})
+        assert names[:2] == ["say", "read_output"]
+        large = await client.call_tool("say", {"word": "--help", "times": 9000})
         page = await client.call_tool("read_output", {"id": id_in(large), "limit": 1})
         assert said(page).startswith("--help\n")
-        assert (await client.call_tool("notes_say", {"times": 1})).is_error
+        assert (await client.call_tool("say", {"times": 1})).is_error
         with pytest.raises(MCPError, match="Unknown tool"):
-            await client.call_tool("notes_mcp")
+            await client.call_tool("mcp")
 
     drive([sys.executable, SERVERS / argv[0], *argv[1:]], "auto", script)
 

@@ -134,7 +134,7 @@ func TestAToolCallBecomesWordsThatCobraReadsBack(t *testing.T) {
 	if tools, _ := help.Tools(); strings.Contains(string(tools), `"local"`) {
 		t.Errorf("a subcommand cannot take its parent's local flag: %s", tools)
 	}
-	words, err := help.Argv("fleet_stop", map[string]any{
+	words, err := help.Argv("stop", map[string]any{
 		"name": "--all", "reason": "-x y", "wait": false, "region": "us", "output": "jsonl",
 	})
 	if _, stdout, stderr := execute(root, words...); stdout != `{"name":"--all","reason":"-x y","wait":false}`+"\n" {

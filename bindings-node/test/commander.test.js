@@ -117,7 +117,7 @@ test('commander reads a tool call as it was meant', (t) => {
         tag: [word, other],
         profile: other,
       };
-      const { values } = run(...describe(program).argv('fleet_server_add', { ...call, n: word }));
+      const { values } = run(...describe(program).argv('server_add', { ...call, n: word }));
       assert.deepEqual(values, { ...call, n: word, color: true });
     }
   }

@@ -154,7 +154,7 @@ def test_the_real_parser_reads_a_tool_call_as_it_was_meant(cli):
         call |= {key: rng.sample(AWKWARD, rng.randint(1, 3)) for key in ("rest", "tag")}
         call |= {"pair": ["a", "b c"], "port": rng.randint(-9, 2**70), "cache": rng.random() < 0.5}
         jsonschema.validate(call, tool["inputSchema"])
-        assert cli(*cli.help.argv("fleet_add", call))[0] == 0
+        assert cli(*cli.help.argv("add", call))[0] == 0
         assert json.loads(json.dumps({key: cli.seen[key] for key in call})) == call
 
 

@@ -121,12 +121,19 @@ test('a commander program keeps nothing of a request, and cannot end the server'
     console.error('giving up');
     process.exit(3);
   });
+  program.command('callback').action(() => new Promise(() => setTimeout(() => process.exit(4))));
+  const late = new Promise((resolve) => {
+    program.command('late').action(() => void setTimeout(() => (setImmediate(resolve), process.exit(5)), 20));
+  });
   const port = await serve(t, handler(program, { token: TOKEN }));
-  const say = async (args) => (await send(port, { tool: 'notes_say', args })).data.raw[0];
+  assert.equal((await send(port, { tool: 'callback' })).error.message, 'Exit code 4');
+  assert.ok((await send(port, { tool: 'late' })).success);
+  await late;
+  const say = async (args) => (await send(port, { tool: 'say', args })).data.raw[0];
   assert.deepEqual(await Promise.all([say({ word: 'a', tag: 'x' }), say({ word: '-b' })]), ['a x', '-b untagged']);
-  const { success, error, data } = await send(port, { tool: 'notes_quit' });
+  const { success, error, data } = await send(port, { tool: 'quit' });
   assert.deepEqual([success, error.message, data.warning], [false, 'Exit code 3', ['giving up']]);
-  assert.equal((await send(port, { tool: 'notes_say' })).status, 400);
+  assert.equal((await send(port, { tool: 'say' })).status, 400);
 });
 
 test('outcap-mcp binds to loopback, makes a token, and mounts the API', async (t) => {

@@ -60,9 +60,9 @@ for (const args of [[fixture('cli.js'), 'mcp'], ['--no-warnings', fixture('cli.j
   test(`a commander program serves its commands (${args.length === 2 && args[1] === 'mcp' ? 'subcommand' : 'top level'})`, async (t) => {
     const client = await connect(t, '2.x', args);
     const names = (await client.listTools()).tools.map((tool) => tool.name);
-    assert.deepEqual(names.filter((name) => name.startsWith('notes')), ['notes_say', 'notes_fail']);
-    assert.match(said(await client.call('notes_say', { word: '--help', times: 2 })), /^Succeeded[^]*--help\n--help/);
-    const failed = await client.call('notes_fail', {});
+    assert.deepEqual(names.slice(0, 3), ['say', 'fail', 'read_output']);
+    assert.match(said(await client.call('say', { word: '--help', times: 2 })), /^Succeeded[^]*--help\n--help/);
+    const failed = await client.call('fail', {});
     assert.ok(failed.isError && /exit code 4[^]*no such note/.test(said(failed)));
   });
 }

@@ -46,7 +46,9 @@ impl Command {
             let below = &path[path.len() - 1].subcommands;
             paths.extend(below.iter().rev().map(|command| [&path[..], &[command]].concat()));
             if below.is_empty() {
-                let words: Vec<_> = path.iter().map(|command| &*command.name).collect();
+                // A server is the program, so only a program with no subcommands lends its name.
+                let named = &path[usize::from(path.len() > 1)..];
+                let words: Vec<_> = named.iter().map(|command| &*command.name).collect();
                 tools.push(Tool { name: unique(&words.join("_"), &mut names), path });
             }
         }

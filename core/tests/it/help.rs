@@ -56,7 +56,7 @@ fn faults_in_a_model_are_refused() {
 #[test]
 fn a_command_is_a_tool() {
     let [tool] = &program().tools()[..] else { panic!("one command has no subcommands") };
-    assert_eq!(tool["name"], "my_app_add");
+    assert_eq!(tool["name"], "add");
     assert_eq!(tool["inputSchema"]["required"], json!(["name"]));
     let properties = tool["inputSchema"]["properties"].as_object().unwrap();
     let keys: Vec<_> = properties.keys().map(String::as_str).collect();
@@ -81,7 +81,7 @@ fn a_call_is_an_argv() {
         ),
     ];
     for (arguments, argv) in cases {
-        assert_eq!(program().argv("my_app_add", arguments).unwrap().join(" "), argv);
+        assert_eq!(program().argv("add", arguments).unwrap().join(" "), argv);
     }
 }
 
@@ -101,14 +101,11 @@ fn a_value_cannot_change_its_place() {
         json!({ "name": "a", "verbose": 1_000_000 }),
     ];
     for arguments in refused {
-        let error = program().argv("my_app_add", &arguments.to_string()).unwrap_err();
+        let error = program().argv("add", &arguments.to_string()).unwrap_err();
         assert_eq!(error.code, "INVALID_ARGUMENT", "{arguments}");
     }
-    assert_eq!(
-        program().argv("my_app_add", r#"{"help-json":true}"#).unwrap_err().code,
-        "UNKNOWN_OPTION"
-    );
-    assert_eq!(program().argv("add", "").unwrap_err().code, "UNKNOWN_TOOL");
+    assert_eq!(program().argv("add", r#"{"help-json":true}"#).unwrap_err().code, "UNKNOWN_OPTION");
+    assert_eq!(program().argv("remove", "").unwrap_err().code, "UNKNOWN_TOOL");
 }
 
 #[test]
@@ -116,8 +113,8 @@ fn an_argument_cannot_swallow_a_subcommand() {
     let model =
         json!({ "name": "a", "arguments": [{ "name": "x" }], "subcommands": [{ "name": "b" }] });
     let command = Command::from_json(&model.to_string()).unwrap();
-    assert_eq!(command.argv("a_b", r#"{"x":"1"}"#).unwrap(), ["1", "b"]);
-    assert_eq!(command.argv("a_b", "{}").unwrap_err().code, "INVALID_ARGUMENT");
+    assert_eq!(command.argv("b", r#"{"x":"1"}"#).unwrap(), ["1", "b"]);
+    assert_eq!(command.argv("b", "{}").unwrap_err().code, "INVALID_ARGUMENT");
 }
 
 #[test]
