@@ -50,7 +50,7 @@ header:
 
 # The suite fails on purpose, so exit code 1 is the expected one.
 demo: cli .venv/.installed
-	PATH="$(CURDIR)/$(VENV):$$PATH" target/release/outcap run -- pytest -v examples/prices.py || test $$? = 1
+	PATH="$(CURDIR)/$(VENV):$$PATH" target/release/outcap run -- pytest -v --no-header examples/prices.py || test $$? = 1
 
 packages: .venv/.installed
 	$(VENV)/maturin build --release --out dist

@@ -1,4 +1,6 @@
 //! The Node addon. It converts values and schedules work; lib/ gives it its public shape.
+// napi registers no exports in a test build, where they would all look unused.
+#![cfg_attr(test, allow(dead_code))]
 
 mod boundary;
 mod capture;
