@@ -17,7 +17,8 @@ from support import OUTCAP, numbered
 
 OPERATIONS = int(os.environ.get("OPERATIONS", "10000"))
 # A collected heap and Go's pool of threads grow for a while, and do not shrink on request.
-SPARE = {"node": {"mib": 48}, "go": {"mib": 16, "threads": 4}}
+# Go's runtime also opens its poller, two descriptors, whenever it first needs a timer.
+SPARE = {"node": {"mib": 48}, "go": {"mib": 16, "threads": 4, "descriptors": 2}}
 RECORDS = json.dumps([{"n": n, "tag": "ab"[n % 2]} for n in range(600)])
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

@@ -8,9 +8,9 @@ function load() {
     return require(`../outcap.${platform}.node`);
   } catch (cause) {
     throw new Error(
-      `outcap's addon for ${platform} is missing or does not load. Install the package that was ` +
-        'built for this platform, or install Rust and run `npm rebuild outcap` (in a clone, ' +
-        `\`make build\`). ${String(cause).split('\n')[0]}`,
+      `outcap's addon for ${platform} is missing or does not load. Run \`npm install\` on a ` +
+        "tarball built for this platform, or with Rust present on outcap's git URL, without " +
+        `--ignore-scripts. In a clone, run \`make build\`. ${String(cause).split('\n')[0]}`,
       { cause },
     );
   }

@@ -3,6 +3,7 @@
 It builds several times, so `make test-install` runs it apart from the other tests.
 """
 
+import asyncio
 import json
 import os
 import shutil
@@ -11,6 +12,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from mcp import Client, StdioServerParameters
 from support import ROOT
 
 GIT = f"git+{ROOT.as_uri()}"
@@ -119,3 +121,18 @@ def test_the_core_as_a_git_dependency(tmp_path):
     call("cargo", "add", "--git", ROOT.as_uri(), "outcap", cwd=tmp_path)
     shutil.copy(Path(ROOT, "core/examples/run.rs"), tmp_path / "src/main.rs")
     check_reply(call("cargo", "run", "--quiet", "--release", "--", *FAILING, cwd=tmp_path))
+
+
+def test_outcap_mcp_as_a_client_starts_it(clone, tarball, tmp_path):
+    call("npm", "pack", "./mcp-server", cwd=clone)
+    npm_project(tmp_path, tarball, next(clone.glob("outcap-mcp-*.tgz")), rust=False)
+    command = str(tmp_path / "node_modules/.bin/outcap-mcp")
+    server = StdioServerParameters(command=command, args=["--allow-run"], cwd=tmp_path)
+
+    async def ask():
+        async with Client(server) as client:
+            return await client.call_tool("run_command", {"argv": FAILING})
+
+    result = asyncio.run(ask())
+    assert result.is_error
+    check_reply(result.content[0].text)
