@@ -5,10 +5,9 @@
 try {
   require.resolve('outcap/mcp/internal');
 } catch {
-  const { version } = require('../package.json');
   console.error(
-    `outcap-mcp needs the package outcap ${version} beside it. Install the two together ` +
-      `(npm install outcap-${version}.tgz outcap-mcp-${version}.tgz), or in a clone run \`make build\`.`,
+    'outcap-mcp needs the package outcap, of the same version, beside it. Install their two ' +
+      'archives with one `npm install`, or in a clone run `make build`.',
   );
   process.exit(1);
 }

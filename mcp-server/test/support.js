@@ -67,7 +67,7 @@ function configured(t, config) {
 }
 
 const said = (result) => result.content.map((block) => block.text ?? '').join('\n');
-const idIn = (result) => said(result).match(/_output\(id=(\w+)/)?.[1] ?? assert.fail(said(result));
+const idIn = (result) => said(result).match(/More: \w+\(id=(\w+)/)?.[1] ?? assert.fail(said(result));
 const sizeOf = (result) => Buffer.byteLength(JSON.stringify(result));
 
 /** Waits until `check` gives something, and gives that. */
