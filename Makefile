@@ -30,6 +30,7 @@ node: node_modules/.installed mcp-server/node_modules/outcap
 
 python: .venv/.installed
 	VIRTUAL_ENV="$(CURDIR)/.venv" $(VENV)/maturin develop --release --quiet
+	$(VENV)/python -m compileall -q bindings-python/outcap
 
 # outcap-mcp is a package of its own, which finds this checkout as it would an installed outcap.
 mcp-server/node_modules/outcap:

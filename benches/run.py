@@ -26,10 +26,11 @@ class Result:
     def cells(self) -> list[str]:
         row = self.row
         target = f"+{duration(row.allowance)}" if row.allowance else f"{row.target:.2g}×"
+        more = f"+{duration(max(0, self.ours.seconds - self.peer.seconds))}"
         return [
             *(row.work, row.interface, row.input, row.peer_name),
             *(duration(self.ours.seconds), duration(self.peer.seconds)),
-            f"{self.peer.seconds / self.ours.seconds:.2f}×",
+            more if row.allowance else f"{self.peer.seconds / self.ours.seconds:.2f}×",
             target if self.margin >= 1 else f"**missed** {target}",
             f"{self.ours.peak_kib / 1024:.0f} / {self.peer.peak_kib / 1024:.0f}",
         ]
@@ -42,9 +43,11 @@ def duration(seconds: float) -> str:
 
 
 def measure(row: Row, rounds: int) -> Result:
-    """The best of `rounds` turns for each side, or of more if whole processes are very short."""
+    """The best of `rounds` turns a side: more for short processes, and one if a side is slow."""
     ours, peer = [row.ours.sample()], [row.peer.sample()]
-    if row.ours.check:
+    if ours[0].seconds + peer[0].seconds > 3:
+        rounds = 1
+    elif row.ours.check:
         rounds *= max(1, min(15, int(0.15 / (ours[0].seconds + peer[0].seconds))))
     for _ in range(rounds - 1):
         peer.append(row.peer.sample())

@@ -179,6 +179,24 @@ class Walk {
 }
 
 /**
+ * Options are never respelt as text. A regular expression or a promise among the secrets would
+ * mask nothing, so it stays an object, which the core refuses.
+ */
+class OptionsWalk extends Walk {
+  /** @type {Walk['special']} */
+  special(value, depth) {
+    return typeof value === 'function' ? '{}' : super.special(value, depth);
+  }
+
+  /** @type {Walk['instance']} */
+  instance(value, depth) {
+    if (/Map]|Set]/.test(OBJECT.toString.call(value))) return super.instance(value, depth);
+    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+    return this.entries(fields, depth + 1);
+  }
+}
+
+/**
  * The items of `array` in a range, each after a comma.
  * @param {unknown[]} array
  * @param {number} from
@@ -213,10 +231,10 @@ function unreadable(error) {
 
 /**
  * @param {unknown} value
- * @param {number} limit
+ * @param {Walk} walk
  */
-function convert(value, limit) {
-  const json = new Walk(limit).json(value, 0);
+function convert(value, walk) {
+  const json = walk.json(value, 0);
   if (!json.includes('\\ud')) return json;
   return json.replace(HALF_PAIR, (escape) => (escape === '\\\\' ? escape : '\ufffd'));
 }
@@ -227,7 +245,7 @@ function convert(value, limit) {
  * @returns {string}
  */
 function toJson(value) {
-  return convert(value, 2 * maxDepth);
+  return convert(value, new Walk(2 * maxDepth));
 }
 
 /**
@@ -237,7 +255,7 @@ function toJson(value) {
  */
 function toLoggedJson(value) {
   try {
-    return convert(value, maxDepth);
+    return convert(value, new Walk(maxDepth));
   } catch (error) {
     return unreadable(error);
   }
@@ -249,7 +267,7 @@ function toLoggedJson(value) {
  * @returns {string | undefined}
  */
 function optionsJson(options) {
-  return options == null ? undefined : toJson(options);
+  return options == null ? undefined : convert(options, new OptionsWalk(maxDepth));
 }
 
 module.exports = { optionsJson, toJson, toLoggedJson };

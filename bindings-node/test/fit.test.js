@@ -58,3 +58,11 @@ test('a promise is awaited or refused, never taken for the data', async () => {
   assert.throws(() => outcap.fit(Promise.resolve([1])), { code: 'INVALID_ARGUMENT' });
   assert.deepEqual((await outcap.fitAsync(Promise.resolve([1]))).data, [1]);
 });
+
+test('a secret that would mask nothing is refused', () => {
+  const hidden = { toJSON: () => '[hidden]' };
+  for (const secret of [/hunter2/, Promise.resolve('hunter2'), () => '', Buffer.from('h'), hidden]) {
+    assert.throws(() => outcap.fit('hunter2', { secrets: [secret] }), { code: 'INVALID_OPTION' });
+  }
+  assert.doesNotMatch(outcap.fit('hunter2', { secrets: new Set(['hunter2']) }).data, /hunter2/);
+});

@@ -52,7 +52,7 @@ pub fn options<T: OptionSet>(keywords: &Bound<'_, PyDict>) -> PyResult<T> {
     if keywords.is_empty() {
         return Ok(T::default());
     }
-    let json = values::to_json(keywords.as_any())?;
+    let json = values::to_options_json(keywords.as_any())?;
     enter(keywords.py(), || T::from_json(&json, Spelling::Snake))
 }
 

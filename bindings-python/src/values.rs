@@ -14,23 +14,30 @@ use crate::boundary::utf8;
 
 /// `value` as compact JSON. One that nests too deep stays too deep, for the core to refuse.
 pub fn to_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    convert(value, 2 * MAX_DEPTH)
+    convert(value, 2 * MAX_DEPTH, false)
 }
 
 /// `value` as compact JSON that the core accepts, whatever it is. Only an interrupt gets through.
 pub fn to_logged_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    convert(value, MAX_DEPTH)
+    convert(value, MAX_DEPTH, false)
 }
 
-fn convert(value: &Bound<'_, PyAny>, limit: usize) -> PyResult<String> {
+/// Options as JSON. Nothing in them is respelt as text: a pattern or a wrapper among the secrets
+/// would mask nothing, so it becomes an object, which the core refuses.
+pub fn to_options_json(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    convert(value, MAX_DEPTH, true)
+}
+
+fn convert(value: &Bound<'_, PyAny>, limit: usize, is_options: bool) -> PyResult<String> {
     let mut out = String::with_capacity(256);
-    Walk::new(&mut out, limit).write(value, 0)?;
+    Walk::new(&mut out, limit, is_options).write(value, 0)?;
     Ok(out)
 }
 
 struct Walk<'a, 'py> {
     out: &'a mut String,
     limit: usize,
+    is_options: bool,
     ancestors: Vec<*mut ffi::PyObject>,
     /// How many cycles have been met.
     cycles: usize,
@@ -42,9 +49,9 @@ struct Walk<'a, 'py> {
 }
 
 impl<'a, 'py> Walk<'a, 'py> {
-    fn new(out: &'a mut String, limit: usize) -> Self {
+    fn new(out: &'a mut String, limit: usize, is_options: bool) -> Self {
         let (ancestors, cyclic, dataclasses) = Default::default();
-        Self { out, limit, ancestors, cycles: 0, cyclic, dataclasses }
+        Self { out, limit, is_options, ancestors, cycles: 0, cyclic, dataclasses }
     }
 
     /// Runs no Python code before it owns `value`, so `value` may be borrowed from a container.
@@ -183,12 +190,16 @@ impl<'a, 'py> Walk<'a, 'py> {
 
     fn instance(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
         static DATETIME: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static OPTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         static REDUCE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let (py, class) = (value.py(), value.get_type());
         if let Some((_, names)) = self.dataclasses.iter().find(|(known, _)| known.is(&class)) {
             return self.fields(value, &names.clone(), depth + 1);
         } else if let Ok(string) = value.cast_exact::<PyString>() {
             write_string(self.out, &utf8(string)?);
+        } else if self.is_options {
+            let plain = OPTION.import(py, "outcap._option", "reduce")?.call1((value,))?;
+            self.write(&plain, depth)?;
         } else if let Ok(bytes) = value.cast_exact::<PyBytes>() {
             value::write_bytes(self.out, bytes.as_bytes());
         } else if class.is_subclass(DATETIME.import(py, "datetime", "datetime")?)? {

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -50,3 +51,10 @@ def test_importing_loads_no_heavy_module():
     code = "import sys; known = set(sys.modules); import outcap; print(*set(sys.modules) - known)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"asyncio", "json", "logging", "re", "typing"} & set(loaded)
+
+
+@pytest.mark.parametrize("secret", [re.compile("hunter2"), b"hunter2", object()])
+def test_a_secret_that_would_mask_nothing_is_refused(secret):
+    with pytest.raises(outcap.StructuredError, match="'secrets' must be a list of strings"):
+        outcap.fit("hunter2", secrets=[secret])
+    assert "hunter2" not in outcap.fit("hunter2", secrets={"hunter2"})["data"]

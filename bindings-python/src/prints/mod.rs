@@ -91,7 +91,8 @@ impl Prints {
         words: Vec<Bound<'py, PyString>>,
         options: &Bound<'py, PyDict>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (outcome, json) = (outcome(success, words)?, values::to_json(options.as_any())?);
+        let (outcome, json) =
+            (outcome(success, words)?, values::to_options_json(options.as_any())?);
         let reply = self.read(options.py(), |printed| {
             printed.fit(&outcome, printed.options().with_json(&json, Spelling::Snake)?)
         })?;
