@@ -1,10 +1,11 @@
 """Running a command: cleaning, storing and digesting its output, and the cost of a call."""
 
 import json
+import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import OUTCAP, Row, Settings, Side, node, python
+from harness import OUTCAP, Row, Settings, Side, made, node, python
 from shapes import SHAPES, log, size_name
 
 WORDS = "error|fail|fatal|panic|exception"
@@ -30,6 +31,9 @@ def rows(settings: Settings) -> Iterator[Row]:
     for shape in SHAPES:
         ours, peer = failing(log(shape, size)), failing(usual)
         yield Row("run", "CLI", f"{shape}, {size_name(size)}", f"run on {name}", ours, peer, 1 / 5)
+    noise = made(f"random-{size}", lambda path: path.write_bytes(random.Random(1).randbytes(size)))
+    given = f"random bytes, {size_name(size)}"
+    yield Row("run", "CLI", given, f"run on {name}", failing(noise), failing(usual), 1 / 5)
     for shape, size in [] if settings.quick else [("plain", 10**9), ("one line", 5 * 10**8)]:
         ours, peer = failing(log(shape, size)), failing(log(shape, size // 10))
         yield Row("run", "CLI", f"{shape}, {size_name(size)}", "run on a tenth", ours, peer, 1 / 11)

@@ -1,3 +1,4 @@
+// @ts-ignore Without Node's own types, this is `any`.
 import type { Writable } from 'node:stream';
 import type { FitOptions, Reply } from './fit';
 

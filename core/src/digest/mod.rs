@@ -110,6 +110,12 @@ fn digest(kept: &Kept, model: Model, outcome: Outcome, budget: usize) -> String 
         }
         _ => overview::worth(&lines, outcome),
     };
+    // A line that is only a log's prefix, such as `[1]`, counts as blank, yet may be all there is.
+    if lines.with_text().next().is_none()
+        && let Some(last) = lines.iter().rposition(|line| !line.text.is_empty())
+    {
+        worth[last] = 1.0;
+    }
     let focused = kept.focus.as_ref().is_some_and(|focus| focus.favour(&lines, &mut worth));
     choose::digest(&lines, &worth, if focused { budget } else { usual.min(budget) })
 }

@@ -232,6 +232,13 @@ fn nothing_gives_nothing() {
 }
 
 #[test]
+fn a_text_that_is_only_a_prefix_is_shown() {
+    for outcome in [Success, Failure, Interrupted, Unknown] {
+        assert_eq!(digest("[1]\n", outcome), "1: [1]\n");
+    }
+}
+
+#[test]
 fn a_diff_that_fails_by_being_one_shows_its_files() {
     let body = lines(60, |n| format!("+    return Err(\"error: case {n} failed\");"));
     let diff = lines(12, |n| format!("diff --git a/{0}.rs b/{0}.rs\n@@ -1 +1 @@\n{body}", word(n)));
