@@ -5,7 +5,7 @@ use napi::{Env, JsString, Unknown, ValueType};
 use napi_derive::napi;
 use outcap::text;
 
-use crate::boundary::{enter, into_js, options, with_bytes};
+use crate::boundary::{enter, options, to_js, with_bytes};
 
 /// The text that a person would have seen.
 #[napi]
@@ -21,5 +21,5 @@ pub fn clean<'env>(
     } else {
         enter(|| with_bytes("text", input, |bytes| text::clean(&bytes, &options(json)?)))
     };
-    into_js(env, cleaned?)
+    to_js(env, &cleaned?)
 }
