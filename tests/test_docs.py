@@ -52,6 +52,8 @@ def run(tmp_path):
 
 
 def steady(text):
+    """Without ids and durations, or the length of the rules that pytest centres a duration in."""
+    text = re.sub("={3,}", "===", text)
     return re.sub(r"[\d.]+ ?m?s\b|(?<=\"duration_ms\":)\d+", "0", ID.sub("ID", text))
 
 
