@@ -51,6 +51,10 @@ pub fn grep(id: &str, pattern: &str, options: &GrepOptions) -> Result<Page> {
         if partial {
             footer += " in the part that was stored";
         }
+        if total == 0 && !options.fixed_strings && pattern.contains(r"\|") {
+            // That is how GNU grep spells "or", so the empty answer would mislead.
+            footer += r". Here \| is a plain bar: write a|b to match either";
+        }
         if let Some(next) = next {
             footer = footer + ". Next: repeat with " + &caller.arguments(&next.arguments());
         }

@@ -119,3 +119,12 @@ fn a_search_ends_in_a_long_last_line_that_has_no_line_feed() {
     let id = store.keep(format!("hit{}", " ".repeat(50_000)), json!({}));
     assert!(search(&store, &id, "hit", json!({})).data.starts_with("1:hit "));
 }
+
+#[test]
+fn no_match_for_gnu_greps_or_says_why() {
+    let store = Store::new();
+    let id = store.keep("error\nfail\na|b\n", json!({}));
+    let text = |pattern| outcap::forms::Forms::to_text(&search(&store, &id, pattern, json!({})));
+    assert!(text(r"error\|fail").contains("write a|b to match either"));
+    assert_eq!(text(r"a\|b"), "3:a|b\n[1 matching line]\n");
+}
