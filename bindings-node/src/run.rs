@@ -6,7 +6,8 @@ use napi::bindgen_prelude::{FromNapiValue, Object, ToNapiValue};
 use napi::{Env, Unknown};
 use napi_derive::napi;
 use outcap::error::codes;
-use outcap::process::{Cancel, Input, Run, RunOptions};
+use outcap::process::{Cancel, Input};
+use outcap::run::{Run, RunOptions};
 
 use crate::boundary::{enter, options, pack, with_bytes};
 

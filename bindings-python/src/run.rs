@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use outcap::error::codes;
-use outcap::process::{self, Cancel, Input, RunOptions};
+use outcap::process::{Cancel, Input};
+use outcap::run::{self, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -21,7 +22,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 /// A running command. Its process group is killed if this goes before the command has ended.
 #[pyclass(frozen, module = "outcap._native")]
 struct Run {
-    run: Mutex<Option<process::Run>>,
+    run: Mutex<Option<run::Run>>,
     cancel: Cancel,
 }
 
@@ -44,7 +45,7 @@ impl Run {
         // The GIL keeps other threads from changing the environment while it is read.
         enter(py, || {
             let cancel = Cancel::new()?;
-            let run = process::Run::start(argv, options, Some(cancel.clone()))?;
+            let run = run::Run::start(argv, options, Some(cancel.clone()))?;
             Ok(Self { run: Some(run).into(), cancel })
         })
     }
@@ -65,7 +66,7 @@ impl Run {
     fn finish<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let reply = detached(py, || {
             let run = self.run.lock().unwrap_or_else(PoisonError::into_inner).take();
-            run.map(process::Run::finish).transpose()
+            run.map(run::Run::finish).transpose()
         })?;
         reply.map(|reply| boundary::reply(py, &reply)).transpose()
     }

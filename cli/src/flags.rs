@@ -25,7 +25,9 @@ pub fn of_layout() -> impl Iterator<Item = Arg> {
 }
 
 fn flag(spec: Spec) -> Arg {
-    let flag = Arg::new(spec.name).long(Spelling::Kebab.spell(spec.name)).help(spec.help);
+    let flag = Arg::new(spec.name)
+        .long(Spelling::Kebab.spell(spec.name))
+        .help(spec.help.trim_end_matches('.'));
     match spec.kind {
         // `--terminal=false` turns off what is on by default.
         Kind::Flag => flag

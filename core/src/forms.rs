@@ -1,8 +1,9 @@
 //! The two forms of everything that outcap returns.
 
+use std::path::Path;
+
 use crate::error::shell_quote;
 use crate::option_choice;
-use crate::store::Place;
 
 /// A result that has a JSON form for programs and a text form for readers.
 pub trait Forms {
@@ -42,9 +43,9 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// Words calls that reach the store at `place`.
-    pub fn new(hints: Hints, tool_prefix: Option<&str>, place: &Place) -> Self {
-        let dir = place.dir.as_deref().and_then(|dir| std::path::absolute(dir).ok());
+    /// Words calls that reach the store in `dir`, or else the default one.
+    pub fn new(hints: Hints, tool_prefix: Option<&str>, dir: Option<&Path>) -> Self {
+        let dir = dir.and_then(|dir| std::path::absolute(dir).ok());
         let flag = dir.map(|dir| format!(" --dir {}", shell_quote(&dir.to_string_lossy())));
         Self { hints, dir: flag.unwrap_or_default(), tool_prefix: tool_prefix.unwrap_or("").into() }
     }

@@ -17,6 +17,7 @@ pub mod process;
 pub mod query;
 pub mod records;
 pub mod render;
+pub mod run;
 pub mod store;
 #[allow(unsafe_code)]
 pub mod sys;

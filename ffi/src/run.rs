@@ -3,7 +3,8 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use outcap::process::{Cancel, Input, Run, RunOptions};
+use outcap::process::{Cancel, Input};
+use outcap::run::{Run, RunOptions};
 
 use crate::boundary::{Out, free, outcap_status, outcap_str, produce, slice};
 use crate::results::{outcap_error, outcap_reply};

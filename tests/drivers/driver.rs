@@ -5,7 +5,7 @@ use outcap::error::Catalogue;
 use outcap::fit::{Input, RecordWriter, fit};
 use outcap::forms::Forms;
 use outcap::options::{OptionSet, Spelling};
-use outcap::{Error, Result, help, json, page, process, query, render, text};
+use outcap::{Error, Result, help, json, page, query, render, run, text};
 
 fn read<T: OptionSet>(options: &str) -> Result<T> {
     T::from_json(options, Spelling::Snake)
@@ -64,7 +64,7 @@ fn call(name: &str, options: &str, bytes: &[Vec<u8>]) -> Result<Vec<Vec<u8>>> {
         ("clean", _) => vec![text::clean(&bytes[0], &read(options)?)?],
         ("fit", _) => forms(fit(Input::Text, &bytes[0], &read(options)?)?),
         ("fit_json", _) => forms(fit(Input::Json, &bytes[0], &read(options)?)?),
-        ("run", argv) => forms(process::run(argv, read(options)?)?),
+        ("run", argv) => forms(run::run(argv, read(options)?)?),
         ("read", [id]) => forms(page::read(id, &read(options)?)?),
         ("read_all", [id]) => {
             return Ok(vec![page::read_whole(id, &read(options)?)?.into_bytes()?]);

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use outcap::Result;
-use outcap::process::{Ending, Exit, Input, Run, RunOptions, Stop};
+use outcap::process::{Ending, Exit, Input, Stop};
+use outcap::run::{Run, RunOptions};
 use outcap::sys::interrupt::Interrupts;
 
 use super::Subcommand;

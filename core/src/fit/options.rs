@@ -90,7 +90,11 @@ impl FitOptions {
     }
 
     pub(super) fn caller(&self) -> Caller {
-        Caller::new(self.reply.hints, self.reply.tool_prefix.as_deref(), &self.store.place)
+        Caller::new(
+            self.reply.hints,
+            self.reply.tool_prefix.as_deref(),
+            self.store.place.dir.as_deref(),
+        )
     }
 }
 

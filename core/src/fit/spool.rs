@@ -234,8 +234,12 @@ impl Spilled {
         let too_large = || codes::output_too_large(limit, id.as_deref().unwrap_or_default());
         let mut error = self.reply.error.take().unwrap_or_else(too_large);
         if let Some(id) = id {
-            error.recovery_command =
-                Caller::new(Hints::Cli, None, &self.options.store.place).call("read", &id, &[]);
+            error.recovery_command = Caller::new(
+                Hints::Cli,
+                None,
+                self.options.store.place.dir.as_deref(),
+            )
+            .call("read", &id, &[]);
             error.context.insert("id".into(), id.into());
         }
         if let Some(status) = self.reply.status {

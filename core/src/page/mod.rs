@@ -91,7 +91,7 @@ impl Next {
 
 impl PageOptions {
     fn caller(&self) -> Caller {
-        Caller::new(self.hints, self.tool_prefix.as_deref(), &self.place)
+        Caller::new(self.hints, self.tool_prefix.as_deref(), self.place.dir.as_deref())
     }
 
     /// The room for data, in escaped bytes, in a page whose frame is as wide as that of `empty`.

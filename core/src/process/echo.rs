@@ -10,7 +10,7 @@ use crate::sys::stream::Stream;
 use crate::text::CleanOptions;
 
 /// Output on its way to the host's streams. It never blocks: what has no room yet waits here.
-pub(super) struct Echo {
+pub(crate) struct Echo {
     shown: Shown,
     /// Where each stream goes, until writing to it fails.
     mirrors: [Option<Mirror>; 2],

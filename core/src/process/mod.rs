@@ -1,17 +1,15 @@
-//! Running commands. A [`Process`] supervises a child and hands over its bytes; a [`Run`] also
-//! fits them into a reply.
+//! Supervises a child, and hands over its bytes.
 
 mod cancel;
 mod command;
 mod echo;
-mod run;
 mod shown;
 mod supervise;
 
 pub use crate::sys::child::{Exit, signal_name};
 pub use cancel::Cancel;
 pub use command::{Command, Input};
-pub use run::{Run, RunOptions, run};
+pub(crate) use echo::Echo;
 pub(crate) use shown::Shown;
 pub use supervise::{Ending, Event, Process, Stop};
 

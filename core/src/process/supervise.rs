@@ -188,7 +188,7 @@ impl Process {
     /// Waits for `other` at most until `until`, leaving the output in its pipes, so that the child
     /// goes no faster than whoever takes it. Returns false when the timeout or a cancel forbids
     /// any more waiting.
-    pub(super) fn hold(&mut self, other: Interest<'_>, until: Option<Instant>) -> Result<bool> {
+    pub(crate) fn hold(&mut self, other: Interest<'_>, until: Option<Instant>) -> Result<bool> {
         self.check_host()?;
         if self.due().is_some() {
             return Ok(false);

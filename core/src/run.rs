@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::echo::Echo;
-use super::{Cancel, Command, Ending, Event, Exit, Input, Process, Stop, signal_name};
 use crate::error::{Result, codes};
 use crate::fit::{FitOptions, Output, Reply, Status};
 use crate::option_set;
 use crate::options::{Kind, OptionValue};
+use crate::process::{
+    Cancel, Command, Echo, Ending, Event, Exit, Input, Process, Stop, signal_name,
+};
 use crate::text::Masker;
 
 option_set! {
@@ -53,7 +54,7 @@ impl OptionValue for Input {
 /// command that fails, times out or is cancelled still gives a reply.
 ///
 /// ```
-/// let reply = outcap::process::run(["sh", "-c", "exit 3"], Default::default())?;
+/// let reply = outcap::run::run(["sh", "-c", "exit 3"], Default::default())?;
 /// assert_eq!(reply.status.unwrap().exit_code, Some(3));
 /// # Ok::<(), outcap::Error>(())
 /// ```
