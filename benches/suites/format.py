@@ -47,6 +47,12 @@ def rows(settings: Settings) -> Iterator[Row]:
             ours, theirs = side("format", work, path), side("format", peer, path)
             yield Row(work, interface, f"{count:,} {shape} rows", peer, ours, theirs, target)
 
+    for work, interface, side in [("yaml", "Python", python), ("table", "Node", node)]:
+        ours, tenth = (side("format", work, servers("plain", n)) for n in (large * 10, large))
+        yield Row(
+            work, interface, f"{large * 10:,} plain rows", "a tenth of it", ours, tenth, 1 / 11
+        )
+
     if shutil.which("jq"):
         path = servers("plain", 100_000)
 
