@@ -1,6 +1,7 @@
 //! Formats values, tables and errors. Every call is stateless, and its text ends in a newline.
 
 mod color;
+pub(crate) mod columns;
 mod converter;
 pub mod display;
 mod error;
@@ -18,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::forms::Forms;
 use crate::option_set;
 use rows::Rows;
+pub(crate) use rows::is_too_sparse;
 
 option_set! {
     /// How a format lays out its text.

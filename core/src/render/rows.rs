@@ -12,6 +12,11 @@ use crate::json::{self, Event, Scanner};
 const ALWAYS_ALLOWED_CELLS: usize = 1 << 20;
 const SPARSEST: usize = 32;
 
+/// Whether a table of so many `cells` has too few that are `filled` to be laid out.
+pub(crate) fn is_too_sparse(cells: usize, filled: usize) -> bool {
+    cells > ALWAYS_ALLOWED_CELLS.max(filled * SPARSEST)
+}
+
 /// The headers for data that has none.
 const KEY: &str = "KEY";
 const VALUE: &str = "VALUE";
@@ -105,7 +110,7 @@ impl<'a> Rows<'a> {
             table.ends.push(table.cells.len());
             let (rows, found) =
                 (table.ends.len(), table.headers.len().saturating_sub(columns.len()));
-            if rows * found > ALWAYS_ALLOWED_CELLS.max(filled * SPARSEST) {
+            if is_too_sparse(rows * found, filled) {
                 return Err(codes::table_too_large(rows, found));
             }
         }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use crate::capture::{Event, Payload};
+use crate::render::is_too_sparse;
 
 /// A table's rows, which may differ in length.
 pub struct Rows<'a> {
@@ -16,12 +17,13 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Rows that are all objects get a header of their keys, in order of first appearance.
+    /// Rows that are all objects get a header of their keys, in order of first appearance. If
+    /// they share too few keys for that, each is one cell of JSON.
     pub fn of(table: &Event<'a>) -> Self {
         let items = table.payload.items();
         let objects: Option<Vec<_>> = items.iter().map(|row| row.fields()).collect();
-        let (rows, header) = match objects.filter(|objects| !objects.is_empty()) {
-            Some(objects) => (keyed(objects), true),
+        let (rows, header) = match objects.filter(|objects| !objects.is_empty()).and_then(keyed) {
+            Some(rows) => (rows, true),
             None => {
                 let cells = |row: Payload<'a>| row.items().into_iter().map(Payload::to_text);
                 let rows = items.into_iter().map(|row| cells(row).collect());
@@ -32,9 +34,10 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn keyed<'a>(objects: Vec<Vec<(Cow<'a, str>, Payload<'a>)>>) -> Vec<Vec<Cow<'a, str>>> {
-    let (mut rows, mut columns) = (vec![Vec::new()], HashMap::default());
+fn keyed<'a>(objects: Vec<Vec<(Cow<'a, str>, Payload<'a>)>>) -> Option<Vec<Vec<Cow<'a, str>>>> {
+    let (mut rows, mut columns, mut filled) = (vec![Vec::new()], HashMap::default(), 0);
     for fields in objects {
+        filled += fields.len();
         let mut row = Vec::new();
         for (key, value) in fields {
             let column = *columns.entry(key).or_insert_with_key(|key: &Cow<'a, str>| {
@@ -45,6 +48,9 @@ fn keyed<'a>(objects: Vec<Vec<(Cow<'a, str>, Payload<'a>)>>) -> Vec<Vec<Cow<'a, 
             row[column] = value.to_text();
         }
         rows.push(row);
+        if is_too_sparse(rows.len() * columns.len(), filled) {
+            return None;
+        }
     }
-    rows
+    Some(rows)
 }

@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 use super::rows::Rows;
 use crate::capture::event::Entry;
 use crate::capture::{Event, Kind, Payload};
+use crate::render::columns::{self, Cell};
 use crate::render::display::{is_plain, one_line, width};
 use crate::text::strip;
 
@@ -154,28 +155,17 @@ fn write_list(out: &mut String, list: &Event<'_>, look: Look) {
 }
 
 fn write_table(out: &mut String, table: &Event<'_>, look: Look) {
-    let Rows { mut rows, header, columns } = Rows::of(table);
-    let mut widths = vec![0; columns];
-    for row in &mut rows {
-        for (cell, widest) in row.iter_mut().zip(&mut widths) {
-            if let Cow::Owned(line) = one_line(cell, look.color) {
-                *cell = line.into();
-            }
-            *widest = width(cell).max(*widest);
-        }
+    let Rows { rows, header, columns } = Rows::of(table);
+    let cells = |row: Vec<_>| row.into_iter().map(|cell| Cell::new(cell, look.color)).collect();
+    let rows: Vec<Vec<_>> = rows.into_iter().map(cells).collect();
+    let mut widest = vec![0; columns];
+    for row in &rows {
+        row.iter().zip(&mut widest).for_each(|(cell, widest)| *widest = cell.width.max(*widest));
     }
+    let widths = columns::widths(widest, rows.len());
     for (index, row) in rows.iter().enumerate() {
         let look = Look { color: look.color && header && index == 0, ..look };
-        look.paint(out, BOLD, |out| {
-            let mut gap = 0;
-            for (cell, widest) in row.iter().zip(&widths) {
-                if !cell.is_empty() {
-                    out.extend(std::iter::repeat_n(' ', std::mem::take(&mut gap)));
-                    out.push_str(cell);
-                }
-                gap += widest - width(cell) + 2;
-            }
-        });
+        look.paint(out, BOLD, |out| columns::write_row(out, row, &widths));
         out.push('\n');
     }
 }

@@ -1,23 +1,17 @@
 //! Aligned columns: bare off a terminal, and ruled and fitted to the width on one.
 
-use std::borrow::Cow;
-
 use anstyle::Style;
 
 use super::{Formatter, NO_RESULTS};
 use crate::error::{Error, Result};
 use crate::forms::Forms;
 use crate::render::FormatOptions;
-use crate::render::display::{self, is_plain, one_line};
+use crate::render::columns::{self, Cell, pad, trim_end};
+use crate::render::display::one_line;
 use crate::render::layout::{self, Column, GAP};
 use crate::render::look::Look;
 use crate::render::rows::{self, Rows};
 use crate::sys::stream::Stream;
-
-/// Off a terminal a column grows to this width, and further until padding every row would take
-/// [`PADDING_BYTES`]. A wider cell overhangs, so that one huge cell is not paid for on every row.
-const ALWAYS_ALIGNED: usize = 256;
-const PADDING_BYTES: usize = 4 << 20;
 
 const HEADER: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -56,36 +50,6 @@ impl Formatter for Table {
     }
 }
 
-/// Text that is ready for a terminal, and its width.
-struct Cell<'a> {
-    text: Cow<'a, str>,
-    width: usize,
-}
-
-impl<'a> Cell<'a> {
-    #[inline]
-    fn new(mut text: Cow<'a, str>, color: bool) -> Self {
-        if is_plain(&text) {
-            return Self { width: text.len(), text };
-        }
-        if let Cow::Owned(harmless) = one_line(&text, color) {
-            text = harmless.into();
-        }
-        Self { width: display::width(&text), text }
-    }
-
-    /// The cell in at most `width` columns, with `mark` where it was cut.
-    fn cut(&self, width: usize, mark: &str) -> Cell<'_> {
-        if self.width <= width {
-            return Cell { text: Cow::Borrowed(&self.text), width: self.width };
-        }
-        let (mark, mark_width) = display::prefix(mark, width);
-        let (start, used) = display::prefix(&self.text, width - mark_width);
-        let reset = if start.contains('\x1b') { display::RESET } else { "" };
-        Cell { text: [start, mark, reset].concat().into(), width: used + mark_width }
-    }
-}
-
 struct Grid<'a> {
     headers: Vec<Cell<'a>>,
     /// Row after row.
@@ -118,16 +82,12 @@ impl<'a> Grid<'a> {
     }
 
     fn bare(&self) -> String {
-        let cap = ALWAYS_ALIGNED.max(PADDING_BYTES / self.rows().len());
-        let widths: Vec<_> =
-            self.columns.iter().map(|it| it.header.max(it.widest).min(cap)).collect();
+        let widest = self.columns.iter().map(|it| it.header.max(it.widest));
+        let widths = columns::widths(widest, self.rows().len());
         let mut out = String::with_capacity(self.cells.len() * 16);
         for row in (!self.quiet).then_some(&*self.headers).into_iter().chain(self.rows()) {
-            for (cell, width) in row.iter().zip(&widths) {
-                out += &cell.text;
-                pad(&mut out, width.saturating_sub(cell.width) + GAP);
-            }
-            end_line(&mut out);
+            columns::write_row(&mut out, row, &widths);
+            out.push('\n');
         }
         out
     }
@@ -148,7 +108,8 @@ impl<'a> Grid<'a> {
                 }
                 pad(out, spare - before + GAP);
             }
-            end_line(out);
+            trim_end(out);
+            out.push('\n');
         };
         if !self.quiet {
             push_row(&mut out, &self.headers, Some(HEADER));
@@ -166,19 +127,4 @@ impl<'a> Grid<'a> {
         }
         out
     }
-}
-
-#[inline]
-fn pad(out: &mut String, mut count: usize) {
-    const SPACES: &str = "                                ";
-    while count > 0 {
-        let step = count.min(SPACES.len());
-        *out += &SPACES[..step];
-        count -= step;
-    }
-}
-
-fn end_line(out: &mut String) {
-    out.truncate(out.len() - out.bytes().rev().take_while(|&byte| byte == b' ').count());
-    out.push('\n');
 }
