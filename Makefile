@@ -78,7 +78,7 @@ test-python: build rust-driver
 test-install: node_modules/.installed .venv/.installed
 	$(VENV)/pytest -q tests/install/packages.py tests/install/c_and_go.py
 
-lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
+lint: c python mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	cargo fmt --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --workspace --all-targets -- -D warnings
@@ -86,6 +86,7 @@ lint: c mcp-server/node_modules/outcap node_modules/.installed .venv/.installed
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	$(VENV)/stubtest outcap --mypy-config-file pyproject.toml --allowlist bindings-python/stubtest-allowlist.txt
 	$(NODE_BIN)/eslint
 	$(NODE_BIN)/tsc
 	! gofmt -l $(GO_MODULES) $(GO_SCRIPTS) | grep .

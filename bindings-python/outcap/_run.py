@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from ._reply import Reply
     from .options import RunOptions
 
-    Argv = Sequence[str | bytes | os.PathLike[str] | os.PathLike[bytes]]
+    _Argv = Sequence[str | bytes | os.PathLike[str] | os.PathLike[bytes]]
 
 
-def run(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
+def run(argv: _Argv, **options: Unpack[RunOptions]) -> Reply:
     """Run a program with its arguments; give its status, and its output or a digest of it.
 
     A command that fails still gives a reply. A `KeyboardInterrupt` ends the command, and
@@ -39,7 +39,7 @@ def run(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
     return running.finish()
 
 
-async def arun(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
+async def arun(argv: _Argv, **options: Unpack[RunOptions]) -> Reply:
     """`run`, off the event loop. A `CancelledError` propagates like its `KeyboardInterrupt`."""
     import asyncio
     import threading
@@ -71,7 +71,7 @@ async def arun(argv: Argv, **options: Unpack[RunOptions]) -> Reply:
         running.cancel()
 
 
-def _start(argv: Argv, options: Any) -> _native.Run:
+def _start(argv: _Argv, options: Any) -> _native.Run:
     if options.get("echo"):
         from ._hooks import flush_streams
 
