@@ -2,6 +2,7 @@
 // Gives a commander program the standard flags and `--help-json`.
 
 const { Help } = require('./help');
+const { checkOptions } = require('./options');
 const { Output } = require('./output');
 
 /** @type {{ standardFlags(taken: string): string }} */
@@ -26,7 +27,9 @@ const watched = new WeakSet();
  * @param {C} program
  * @param {{ env?: string }} [options] `env` names the variable that sets the format.
  */
-function addFlags(program, { env } = {}) {
+function addFlags(program, options) {
+  checkOptions(options, ['env']);
+  const env = options?.env;
   if (watched.has(program)) return program;
   // Every command's flags are chosen before any is added, so that only the host's count as taken.
   const chosen = tree(program).map((command) => ({ command, flags: freeFlags(command) }));

@@ -1,6 +1,7 @@
 'use strict';
 
 const { isNativeError } = require('node:util').types;
+const { checkOptions } = require('./options');
 
 /** @typedef {import('../types').ErrorFields} ErrorFields */
 /**
@@ -66,6 +67,7 @@ class Catalogue {
    * @param {{ cause?: unknown, requestId?: string }} [options]
    */
   error(code, context, options) {
+    checkOptions(options, ['cause', 'requestId']);
     const fields = JSON.parse(call(() => this.#native.error(code, toJson(context ?? {}))));
     const error = new StructuredError({ ...fields, context, ...options });
     Error.captureStackTrace(error, this.error);

@@ -1,6 +1,7 @@
 'use strict';
 
 const { StructuredError, call, fieldsOf } = require('./errors');
+const { checkOptions } = require('./options');
 const { optionsJson, toJson } = require('./values');
 
 /**
@@ -37,6 +38,7 @@ function resolveFormat(flags) {
 
 /** @type {typeof import('../types').colorEnabled} */
 function colorEnabled(stream = 'stdout', options) {
+  checkOptions(options, ['noColor']);
   return call(() => native.colorEnabled(stream, Boolean(options?.noColor)));
 }
 

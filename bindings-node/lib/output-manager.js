@@ -7,8 +7,7 @@
 
 const { dropInBook, executeCommand } = require('./capture/capture');
 const { KIND, goesToStderr, headOf, labelOf, logs, optionsOf, textOf } = require('./capture/book');
-const { show } = require('./capture/scope');
-const { excuse, streamFor } = require('./capture/streams');
+const { show } = require('./capture/streams');
 const { toJson } = require('./values');
 const native = require('./native');
 
@@ -49,13 +48,12 @@ function print(kind, value, text, label) {
   const isMessage = kind !== KIND.list && kind !== KIND.table && kind !== KIND.section;
   const words = head === kind || !isMessage ? undefined : kind === KIND.raw ? text : spoken(value);
   book.detectColor();
-  const stream = streamFor(kind);
+  // The console shows a raw value in its own way, which may bring out more than was masked.
+  const isBare = kind === KIND.raw && head !== kind && !logs.hasSecrets(book.log);
   for (const line of logs.prints(book.log, head, text, label, words)) {
-    if (goesToStderr(kind)) show(() => console.error(line));
-    // The console shows a raw value in its own way, unless a secret had to be masked.
-    else show(() => console.log(kind === KIND.raw && line === text ? value : line));
+    if (goesToStderr(kind)) show(kind, () => console.error(line));
+    else show(kind, () => console.log(isBare ? value : line));
   }
-  if (stream.errored) excuse(stream);
 }
 
 /**

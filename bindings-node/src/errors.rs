@@ -3,7 +3,9 @@
 use napi::Unknown;
 use napi_derive::napi;
 use outcap::Error;
+use outcap::error::codes;
 use outcap::json::quote_unsafe_integers;
+use outcap::options::nearest;
 
 use crate::boundary::{enter, string};
 
@@ -11,6 +13,12 @@ use crate::boundary::{enter, string};
 #[napi]
 pub fn check_error(json: String) -> napi::Result<String> {
     enter(|| quote_unsafe_integers(&Error::from_json(&json)?.to_json()))
+}
+
+/// Throws the error for an option that is not one of `known`.
+#[napi]
+pub fn refuse_option(name: String, known: Vec<String>) -> napi::Result<()> {
+    enter(|| Err(codes::unknown_option(name.as_str(), nearest(&name, known.into_iter()))))
 }
 
 /// The error for any other exception.

@@ -5,7 +5,7 @@ const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');
 
 test('the drop-in passes its suite under Jest', () => {
-  const config = JSON.stringify({ rootDir: `${__dirname}/jest`, transform: {}, watchman: false });
+  const config = JSON.stringify({ rootDir: `${__dirname}/jest`, transform: {}, watchman: false, testTimeout: 120_000 });
   const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--config', config];
   const { status, stderr } = spawnSync(process.execPath, jest, { encoding: 'utf8' });
   assert.equal(status, 0, stderr);

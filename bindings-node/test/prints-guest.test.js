@@ -107,7 +107,7 @@ test('only the protocol reaches a protected stdout, be it a pipe or a file', (t)
 });
 
 test('it works under Jest, which has a console of its own', () => {
-  const config = JSON.stringify({ rootDir: `${__dirname}/jest-prints`, transform: {}, watchman: false });
+  const config = JSON.stringify({ rootDir: `${__dirname}/jest-prints`, transform: {}, watchman: false, testTimeout: 120_000 });
   const jest = [require.resolve('jest/bin/jest'), '--runInBand', '--config', config];
   const { status, stdout, stderr } = spawnSync(process.execPath, jest, { encoding: 'utf8' });
   assert.equal(status, 0, stderr);

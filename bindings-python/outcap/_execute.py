@@ -6,7 +6,7 @@ from . import _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Awaitable, Callable
+    from collections.abc import Callable
     from typing import Any
 
     from typing_extensions import Unpack
@@ -34,13 +34,15 @@ def execute_command(
 
 
 async def aexecute_command(
-    name: str, fn: Callable[..., Awaitable[object]], **options: Unpack[ExecuteOptions]
+    name: str, fn: Callable[..., object], **options: Unpack[ExecuteOptions]
 ) -> dict[str, Any]:
-    """`execute_command` for an async function."""
+    """`execute_command` for a function that may be async."""
     call = _native.CommandCall(name, fn, options)
     try:
         with call as capture:
-            await _call(fn, capture)
+            result = _call(fn, capture)
+            if hasattr(result, "__await__"):
+                await result
     except (Exception, SystemExit) as error:  # noqa: BLE001 - the result reports it
         return call.finish(_failure(error))
     return call.finish(None)

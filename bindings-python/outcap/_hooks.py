@@ -132,6 +132,16 @@ def flush_streams() -> None:
             continue  # A stream that is absent or closed holds nothing for us.
 
 
+def flush_new_streams() -> None:
+    """Take what waits in a stream that the captured code wrapped around a standard one."""
+    for stream in (sys.stdout, sys.stderr):
+        if type(stream) is io.TextIOWrapper and "write" not in stream.__dict__:
+            try:
+                stream.flush()
+            except (OSError, ValueError):
+                continue  # It is closed or detached.
+
+
 def line_buffer_stdout() -> None:
     """Make stray prints show as soon as those to stderr do."""
     stream = sys.__stdout__

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from ._reply import Reply
     from .options import FitOptions, PrintsOptions
 
-    P = ParamSpec("P")
-    T = TypeVar("T")
+    _P = ParamSpec("_P")
+    _T = TypeVar("_T")
 
-    class Warned(TypedDict):
+    class _Warned(TypedDict):
         type: str
         message: str
 
@@ -50,6 +50,7 @@ class Captured:
     def _end(self, error: BaseException | None) -> None:
         self.error = error
         try:
+            _hooks.flush_new_streams()
             if self._uses_fd:
                 _hooks.flush_streams()
         finally:
@@ -78,7 +79,7 @@ class Captured:
         return self._stream(1)
 
     @property
-    def warnings(self) -> list[Warned]:
+    def warnings(self) -> list[_Warned]:
         """Each warning's `type` and `message`."""
         return self._prints.warnings()  # type: ignore[no-any-return]
 
@@ -143,10 +144,10 @@ class Capturing:
 
         @overload
         def __call__(  # type: ignore[overload-overlap]
-            self, function: Callable[P, Coroutine[Any, Any, T]]
-        ) -> Callable[P, Coroutine[Any, Any, Captured]]: ...
+            self, function: Callable[_P, Coroutine[Any, Any, _T]]
+        ) -> Callable[_P, Coroutine[Any, Any, Captured]]: ...
         @overload
-        def __call__(self, function: Callable[P, T]) -> Callable[P, Captured]: ...
+        def __call__(self, function: Callable[_P, _T]) -> Callable[_P, Captured]: ...
 
     def __call__(self, function: Any) -> Any:
         from functools import wraps
@@ -176,15 +177,15 @@ class _Recording(Capturing):
 if TYPE_CHECKING:
 
     @overload
-    def capture(**options: Unpack[PrintsOptions]) -> Capturing: ...
+    def capture(function: None = None, /, **options: Unpack[PrintsOptions]) -> Capturing: ...
     @overload
     def capture(  # type: ignore[overload-overlap]
-        function: Callable[P, Coroutine[Any, Any, T]], /, **options: Unpack[PrintsOptions]
-    ) -> Callable[P, Coroutine[Any, Any, Captured]]: ...
+        function: Callable[_P, Coroutine[Any, Any, _T]], /, **options: Unpack[PrintsOptions]
+    ) -> Callable[_P, Coroutine[Any, Any, Captured]]: ...
     @overload
     def capture(
-        function: Callable[P, T], /, **options: Unpack[PrintsOptions]
-    ) -> Callable[P, Captured]: ...
+        function: Callable[_P, _T], /, **options: Unpack[PrintsOptions]
+    ) -> Callable[_P, Captured]: ...
 
 
 def capture(function: Any = None, /, **options: Unpack[PrintsOptions]) -> Any:

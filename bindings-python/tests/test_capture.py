@@ -1,10 +1,13 @@
 import asyncio
 import contextlib
+import contextvars
 import datetime
 import io
 import json
 import logging
 import os
+import select
+import signal
 import subprocess
 import sys
 import threading
@@ -52,6 +55,7 @@ def test_mistakes_are_structured_errors(out):
     assert code_of(lambda: out.render("xml")) == "INVALID_OUTPUT_FORMAT"
     assert code_of(lambda: out.render(command="none")) == "UNKNOWN_COMMAND"
     assert code_of(lambda: out.read_section("none")) == "UNKNOWN_SECTION"
+    assert code_of(lambda: out.section("A").log("a", time="noon")) == "INVALID_OPTION"
     assert code_of(lambda: outcap.execute_command("a", None)) == "INVALID_ARGUMENT"
 
 
@@ -112,6 +116,11 @@ def test_fit_finds_a_declared_error_among_lookalikes(out):
     assert outcap.read(reply["file_ref"]["id"], all=True) == out.render()
 
 
+def test_fit_can_filter_what_was_said(out):
+    out.raw('[{"id": 1}]')
+    assert out.fit(jq_filter=".[0].id")["data"] == [1]
+
+
 def test_execute_command_takes_what_older_captures_say(capsys):
     out = Capture(secrets=["hunter2"])
     log = out.section("LOG")
@@ -156,6 +165,38 @@ def test_async_calls_of_one_name_do_not_mix(out):
     assert code_of(lambda: outcap.execute_command("a", main)) == "INVALID_ARGUMENT"
 
 
+def test_an_async_call_takes_a_plain_function():
+    result = asyncio.run(outcap.aexecute_command("a", lambda own: own.info("hi")))
+    assert (result["success"], result["data"]["info"]) == (True, ["hi"])
+
+
+def test_late_events_go_where_they_would_have_gone_without_the_call(out, capsys):
+    left = []
+
+    def leave(own):
+        context = contextvars.copy_context()
+        left.append(lambda: context.run(lambda: (out.raw("a hunter2"), own.raw("b hunter2"))))
+
+    outcap.execute_command("first", leave, secrets=["hunter2"])
+    assert outcap.execute_command("second", lambda: left.pop()())["data"]["raw"] == []
+    assert (out.render(), capsys.readouterr().out) == ("a ***\n", "b ***\n")
+
+    def outer():
+        outcap.execute_command("inner", leave)
+        left.pop()()
+
+    assert outcap.execute_command("outer", outer)["data"]["raw"] == ["a ***", "b ***"]
+
+
+def test_the_own_capture_of_a_call_keeps_its_events_amid_another():
+    def first(own):
+        second = lambda: outcap.execute_command("second", lambda: own.info("mine"))
+        assert contextvars.Context().run(second)["data"]["info"] == []
+
+    result = outcap.execute_command("first", first)
+    assert (result["success"], result["data"]["info"]) == (True, ["mine"])
+
+
 def test_the_logging_handler_keeps_severity(out):
     logger = logging.getLogger("handler test")
     logger.setLevel(1)
@@ -186,8 +227,57 @@ def test_a_stream_that_is_closed_or_cannot_encode_raises_nothing():
 def test_output_keeps_its_order_behind_a_slow_pipe_and_at_a_hard_exit():
     code = "for n in range(30000): (print, out.raw, out.raw)[n % 3](n)\nos._exit(0)"
     child = start(code)
-    time.sleep(0.3)
+    select.select([child.stdout], [], [])
+    time.sleep(0.2)
     assert child.communicate()[0].split() == [str(n) for n in range(30000)]
+
+
+@pytest.mark.parametrize("blocking", [True, False])
+def test_long_lines_of_several_threads_stay_whole(blocking):
+    code = f"""
+import threading
+os.set_blocking(1, {blocking})
+for letter in "abcd":
+    threading.Thread(target=lambda line: [out.raw(line) for _ in range(10)], args=[letter * 200_000]).start()
+"""
+    lines = start(code).communicate()[0].splitlines()
+    assert [(len(line), len(set(line))) for line in lines] == [(200_000, 1)] * 40
+
+
+@pytest.mark.parametrize("size", [10, 10_000_000])
+def test_an_interrupt_ends_the_wait_for_a_full_pipe(size):
+    code = f"""
+import signal
+signal.signal(signal.SIGINT, lambda *_: os._exit(7))
+while True: out.raw("x" * {size})
+"""
+    with start(code) as child:
+        select.select([child.stdout], [], [])
+        deadline = time.monotonic() + 60
+        while child.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.1)
+            child.send_signal(signal.SIGINT)
+        child.kill()
+    assert child.returncode == 7
+
+
+def test_a_child_forked_while_another_thread_renders_can_speak():
+    code = """
+import signal, threading
+out.configure(suppress_console=True)
+for _ in range(100_000): out.info("some words")
+def render():
+    while True: out.render("json")
+threading.Thread(target=render, daemon=True).start()
+for _ in range(10):
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        out.info("child")
+        os._exit(0)
+    assert os.waitpid(child, 0)[1] == 0
+os._exit(0)
+"""
+    assert start(code).wait() == 0
 
 
 def test_a_closed_pipe_is_quiet():

@@ -37,6 +37,17 @@ print(repr(c.stdout))
     assert printed(script) == ("early\n'inside\\n'\n", "")
 
 
+def test_a_stream_that_the_code_wraps_around_stdout_is_captured():
+    script = """
+import io
+with outcap.capture() as c:
+    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+    print("inside")
+print(repr(c.stdout))
+"""
+    assert printed(script) == ("'inside\\n'\n", "")
+
+
 def test_the_echo_of_descriptors_is_shown_once():
     script = """
 with outcap.capture(fd=True, echo=True) as c:
@@ -102,12 +113,12 @@ if __name__ == "__main__":
 
 def test_an_interrupt_leaves_the_descriptors_as_they_were():
     script = """
-import signal, time
+import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     with outcap.capture(fd=True) as c:
-        os.system(f"echo so far; (sleep 0.1; kill -INT {os.getpid()}) &")
-        time.sleep(60)
+        os.system("echo so far")
+        signal.raise_signal(signal.SIGINT)
 except KeyboardInterrupt:
     os.write(1, f"{c.stdout}{type(c.error).__name__}".encode())
 """

@@ -49,13 +49,20 @@ class Book {
   born = ++books;
   /** @type {number} One bit for each kind that is shown. */
   shown;
+  /** Whether this is the book of a call that has returned. */
+  isOver = false;
+  /** @type {Set<Book> | undefined} The older books whose secrets a call masks. */
+  #guests;
+  /** @type {((print: () => void) => void) | undefined} Runs a print where a call does not hear it. */
+  aside;
 
   /**
    * @param {object} [options]
    * @param {string} [call] The name of the command, for the book of an `executeCommand`.
-   * @param {Book} [outer] Whose settings such a book starts with.
+   * @param {Book} [outer] Whose settings such a book starts with, and who takes its late events.
    */
   constructor(options, call, outer) {
+    this.outer = outer;
     const spare = outer && spares.pop();
     const json = optionsJson(options);
     if (spare) attempt(() => logs.reopen(spare, json, call, outer.log));
@@ -63,7 +70,7 @@ class Book {
     this.shown = logs.shownKinds(this.#log);
   }
 
-  /** The log's handle. A call that has given up its own gets a silent one for any late events. */
+  /** The log's handle. A call that has given up its own gets an empty one for any late reads. */
   get #handle() {
     return (this.#log ??= logs.open(undefined, ''));
   }
@@ -80,12 +87,32 @@ class Book {
    * @returns {string}
    */
   finish(thrown) {
+    this.isOver = true;
     const result = logs.finish(this.log, thrown);
-    if (this.shown === 0 && spares.length < MAX_SPARES && !logs.hasSecrets(this.#log)) {
+    if (spares.length < MAX_SPARES && !logs.hasSecrets(this.#log)) {
       spares.push(this.#log);
       this.#log = undefined;
     }
     return result;
+  }
+
+  /** @returns {Book} This book, or once its call has returned, the nearest around it that lasts. */
+  heir() {
+    if (!this.isOver || this.outer === undefined) return this;
+    this.lendSecrets(this.outer);
+    return this.outer.heir();
+  }
+
+  /** @param {Book} other Masks this book's secrets from now on. */
+  lendSecrets(other) {
+    if (this.#log !== undefined) logs.shareSecrets(other.log, this.#log);
+  }
+
+  /** @param {Book} guest An older book that speaks into this one. */
+  admit(guest) {
+    if (this.#guests?.has(guest)) return;
+    (this.#guests ??= new Set()).add(guest);
+    guest.lendSecrets(this);
   }
 
   /** Call before showing. A Worker or a Jest sandbox has its own environment, which Rust can't see. */

@@ -4,11 +4,12 @@
 
 const { unpack } = require('../forms');
 const native = require('../native');
+const { checkOptions } = require('../options');
 const { optionsJson, toLoggedJson } = require('../values');
 const { Book, KIND, attempt, headOf, labelOf, logs, optionsOf, textOf } = require('./book');
 const { bookIn, commandIn, currentScope, runIn } = require('./scope');
 const { Section } = require('./section');
-const { isDirect, streamFor, write } = require('./streams');
+const { isDirect, write } = require('./streams');
 
 /** @typedef {import('./scope').Book} Book */
 
@@ -52,8 +53,9 @@ class Capture {
     this.#book = options instanceof Book ? options : new Book(options);
   }
 
+  /** The book to read and to configure. */
   get #current() {
-    return bookIn(this.#book, currentScope());
+    return this.#book.isOver ? this.#book : bookIn(this.#book, currentScope());
   }
 
   /**
@@ -68,9 +70,8 @@ class Capture {
     const book = bookIn(this.#book, scope);
     const command = commandIn(book, scope);
     if (!book.shows(kind)) return book.keep(head, command, text, label);
-    const stream = streamFor(kind);
     book.detectColor();
-    write(stream, logs.say(book.log, head, command, text, label || undefined, isDirect(stream)));
+    write(kind, logs.say(book.log, head, command, text, label || undefined, isDirect(kind)));
   }
 
   /** @param {object} [options] */
@@ -121,13 +122,15 @@ class Capture {
 
   /** @param {unknown} items @param {{ numbered?: boolean }} [options] */
   list(items, options) {
+    checkOptions(options, ['numbered']);
     this.#say(KIND.list, drained(items), optionsOf(options));
   }
 
   /** @param {unknown} first The rows, or the header. @param {any} [second] Options, or the rows. */
   table(first, second) {
-    if (second?.[Symbol.iterator]) this.#say(KIND.table, [first, ...second], optionsOf({ header: true }));
-    else this.#say(KIND.table, drained(first), optionsOf(second));
+    if (second?.[Symbol.iterator]) return this.#say(KIND.table, [first, ...second], optionsOf({ header: true }));
+    checkOptions(second, ['header']);
+    this.#say(KIND.table, drained(first), optionsOf(second));
   }
 
   /** @param {unknown} text */
@@ -156,7 +159,8 @@ class Capture {
 
   /** @param {string} title @param {any} [content] @param {{ description?: string }} [options] */
   section(title, content, options) {
-    const isOptions = content?.description !== undefined && Object.keys(content).length === 1;
+    checkOptions(options, ['description']);
+    const isOptions = isSectionOptions(content);
     const description = (isOptions ? content : options)?.description;
     const name = labelOf(title);
     const hasContent = content !== undefined && !isOptions;
@@ -197,6 +201,7 @@ class Capture {
 
   /** @param {string} [format] @param {string | { command?: string }} [command] */
   render(format, command) {
+    checkOptions(command, ['command']);
     return this.#find(typeof command === 'string' ? command : command?.command).render(format);
   }
 
@@ -220,6 +225,12 @@ function drained(items) {
   return typeof items?.next === 'function' && items[Symbol.iterator] ? [...items] : items;
 }
 
+/** @param {any} value Any other object is a section's content. */
+function isSectionOptions(value) {
+  const isPlain = value?.constructor?.name === 'Object' && !value[Symbol.iterator];
+  return isPlain && Object.keys(value).every((key) => key === 'description');
+}
+
 /** @param {unknown} fn */
 function checkFunction(fn) {
   if (typeof fn !== 'function') attempt(native.refuseCommand);
@@ -230,7 +241,7 @@ let dropIn;
 
 /** The drop-in's book: that of the call in progress, else the one of this module. */
 function dropInBook() {
-  return currentScope()?.call?.book ?? (dropIn ??= new Book());
+  return currentScope()?.call?.heir() ?? (dropIn ??= new Book());
 }
 
 /**
@@ -240,16 +251,16 @@ function dropInBook() {
  */
 async function executeCommand(name, fn, options) {
   checkFunction(fn);
-  const outer = currentScope();
   const book = new Book(options, labelOf(name), dropInBook());
-  const call = { book, done: false, guests: new Set() };
+  let outer = currentScope();
+  // Else calls that each schedule the next would all be kept.
+  while (outer?.book.isOver) outer = outer.outer;
   let thrown;
   try {
-    await runIn({ book, command: 0, call, outer }, fn, new Capture(book));
+    await runIn({ book, command: 0, call: book, outer }, fn, new Capture(book));
   } catch (error) {
     thrown = toLoggedJson(error);
   }
-  call.done = true;
   return JSON.parse(book.finish(thrown));
 }
 

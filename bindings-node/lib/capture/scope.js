@@ -2,20 +2,13 @@
 
 // Which commands are in progress here, followed through async calls.
 
-const { logs } = require('./book');
-
-/**
- * One run of `executeCommand`.
- * @typedef {object} Call
- * @property {Book} book Takes what is said during the call.
- * @property {boolean} done
- * @property {Set<Book>} guests The older books whose secrets it masks.
- * @property {(print: () => void) => void} [aside] Runs a print where the call does not hear it.
- */
-
 /**
  * @typedef {InstanceType<typeof import('./book').Book>} Book
- * @typedef {{ book: Book, command: number, call?: Call, outer?: Scope }} Scope
+ * @typedef {object} Scope
+ * @property {Book} book
+ * @property {number} command
+ * @property {Book} [call] The book of the innermost `executeCommand`, which may have returned.
+ * @property {Scope} [outer]
  */
 
 /** @type {import('node:async_hooks').AsyncLocalStorage<Scope> | undefined} */
@@ -39,18 +32,20 @@ function runIn(scope, fn, argument) {
 }
 
 /**
- * The book that stands for `own` in `scope`: during a call, the call's, unless `own` is newer.
+ * The book that stands for `own` in `scope`: during a call, the call's, unless `own` is newer. A
+ * call's own capture is never redirected, since a shared queue may use it amid another call.
  * @param {Book} own
  * @param {Scope | undefined} scope
  */
 function bookIn(own, scope) {
+  if (own.outer !== undefined) return own.heir();
   const call = scope?.call;
-  if (call === undefined || own.born >= call.book.born) return own;
-  if (!call.guests.has(own)) {
-    call.guests.add(own);
-    logs.shareSecrets(call.book.log, own.log);
-  }
-  return call.book;
+  if (call === undefined) return own;
+  if (call.isOver) call.lendSecrets(own);
+  const book = call.heir();
+  if (book.outer === undefined || own.born > book.born) return own;
+  book.admit(own);
+  return book;
 }
 
 /**
@@ -72,11 +67,4 @@ function showAside() {
   if (call) call.aside = require('node:async_hooks').AsyncLocalStorage.snapshot();
 }
 
-/** Runs what prints an event. @param {() => void} print */
-function show(print) {
-  const aside = currentScope()?.call?.aside;
-  if (aside) aside(print);
-  else print();
-}
-
-module.exports = { bookIn, commandIn, currentScope, runIn, show, showAside };
+module.exports = { bookIn, commandIn, currentScope, runIn, showAside };

@@ -1,11 +1,14 @@
 'use strict';
 
+const { checkOptions } = require('../options');
 const { optionsJson } = require('../values');
 const { KIND, attempt, headOf, labelOf, logs, textOf } = require('./book');
 const { bookIn, commandIn, currentScope } = require('./scope');
-const { isDirect, streamFor, write } = require('./streams');
+const { isDirect, write } = require('./streams');
 
 /** @typedef {import('../../types/capture').LineOptions} LineOptions */
+
+const LINE_OPTIONS = ['source', 'key', 'time'];
 
 /** The live log of one section. See types/capture.d.ts. */
 class Section {
@@ -26,22 +29,22 @@ class Section {
    * @param {LineOptions} [options]
    */
   #say(kind, message, options) {
+    checkOptions(options, LINE_OPTIONS);
     const scope = currentScope();
     const own = this.#book;
-    const time = options?.time === undefined ? undefined : Number(options.time);
+    const time = options?.time == null ? undefined : new Date(options.time).getTime();
     const [head, text] = [headOf(kind, message), textOf(message)];
     const [source, key] = [labelOf(options?.source), labelOf(options?.key)];
     /** @type {(book: typeof own, direct: boolean) => string | null} */
     const add = (book, direct) =>
-      logs.addLine(book.log, head, commandIn(book, scope), this.title, text, source, key, time, direct);
+      attempt(() => logs.addLine(book.log, head, commandIn(book, scope), this.title, text, source, key, time, direct));
 
     // A section outlives a call, so the call gets a copy and decides only whether it is shown.
-    const book = scope?.call?.done ? own : bookIn(own, scope);
+    const book = bookIn(own, scope);
     if (book !== own) add(own, false);
     if (!book.shows(kind)) return void add(book, false);
-    const stream = streamFor(kind);
     book.detectColor();
-    write(stream, add(book, isDirect(stream)));
+    write(kind, add(book, isDirect(kind)));
   }
 
   /** @param {unknown} message @param {LineOptions} [options] */

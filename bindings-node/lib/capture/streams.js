@@ -2,50 +2,37 @@
 
 // Gets shown lines out of the process, in order with the host's own prints.
 
-const native = require('../native');
+const { Backlog } = require('./backlog');
 const { goesToStderr } = require('./book');
-const { show } = require('./scope');
+const { currentScope } = require('./scope');
 
-/** @typedef {NodeJS.WriteStream & { fd?: number, _handle?: any, writableBuffer?: any[] }} Stream */
+/** @typedef {import('./backlog').Stream} Stream */
 
-/** @type {WeakSet<Stream>} */
-const prepared = new WeakSet();
+/** @type {(InstanceType<typeof Backlog> | undefined)[] | undefined} Those of stdout and stderr. */
+let backlogs;
 
 function ignore() {}
 
-/**
- * The stream that shows `kind`.
- *
- * Node queues what a full pipe will not take, and `process.exit` drops the queue. So from the first
- * shown line on, a pipe blocks, as files and terminals always do.
- * @param {number} kind
- * @returns {Stream}
- */
+/** @param {number} kind */
+function backlogFor(kind) {
+  backlogs ??= [Backlog.of(process.stdout, false), Backlog.of(process.stderr, true)];
+  return backlogs[Number(goesToStderr(kind))];
+}
+
+/** @type {(kind: number) => Stream} */
 function streamFor(kind) {
-  const toStderr = goesToStderr(kind);
-  /** @type {Stream} */
-  const stream = toStderr ? process.stderr : process.stdout;
-  if (prepared.has(stream)) return stream;
-  prepared.add(stream);
-  stream._handle?.setBlocking?.(true);
-  // The host has filled the pipe already, and our lines must wait behind its own.
-  if (stream.writableLength > 0 && stream.fd !== undefined) {
-    process.once('exit', () => {
-      for (const { chunk, encoding } of stream.writableBuffer ?? []) {
-        native.writeNow(toStderr, Buffer.from(chunk, encoding));
-      }
-    });
-  }
-  return stream;
+  return goesToStderr(kind) ? process.stderr : process.stdout;
 }
 
 /**
- * Whether writing to the descriptor is the same as writing to the stream: nothing is queued there,
- * and nobody has replaced its `write`.
- * @param {Stream} stream
+ * Whether writing to the descriptor that shows `kind` is the same as writing to its stream: nothing
+ * is queued, and nobody has replaced its `write`.
+ * @param {number} kind
  */
-function isDirect(stream) {
+function isDirect(kind) {
+  const stream = streamFor(kind);
   return (
+    backlogFor(kind)?.ahead === undefined &&
     (stream.fd === 1 || stream.fd === 2) &&
     stream.writableLength === 0 &&
     !Object.hasOwn(stream, 'write')
@@ -61,12 +48,32 @@ function excuse(stream) {
 }
 
 /**
- * Writes the lines that the addon did not.
- * @param {Stream} stream
- * @param {string | null} lines
+ * Runs what prints an event of `kind`.
+ * @param {number} kind
+ * @param {() => void} print
  */
-function write(stream, lines) {
-  if (lines !== null) show(() => stream.write(lines, (error) => error && excuse(stream)));
+function show(kind, print) {
+  const [stream, backlog, aside] = [streamFor(kind), backlogFor(kind), currentScope()?.call?.aside];
+  if (backlog) backlog.isOurs = true;
+  try {
+    if (aside) aside(print);
+    else print();
+  } finally {
+    if (backlog) backlog.isOurs = false;
+  }
+  // A line that is queued may yet fail.
+  if (stream.errored || stream.writableLength > 0) excuse(stream);
+  // A listener of 'exit' may come after the backlog's own.
+  if (/** @type {any} */ (process)._exiting) backlogs?.forEach((each) => each?.flush());
 }
 
-module.exports = { excuse, isDirect, streamFor, write };
+/**
+ * Writes the lines that the addon did not.
+ * @param {number} kind
+ * @param {string | null} lines
+ */
+function write(kind, lines) {
+  if (lines !== null) show(kind, () => streamFor(kind).write(lines));
+}
+
+module.exports = { isDirect, show, write };

@@ -61,7 +61,7 @@ pub fn prints(
 #[napi(namespace = "log", catch_unwind)]
 pub fn format(handle: Handle<'_>, head: u32, text: String, label: String) -> Option<String> {
     let mut state = handle.0;
-    Manager::format(&mut state.log.display, &event(head, &text, &label))
+    Manager::format(&mut state.log, &event(head, &text, &label))
 }
 
 /// Makes `name` the only command in progress.

@@ -10,6 +10,7 @@ use napi_derive::napi;
 use outcap::capture::{
     self, CommandId, Event, Execution, Kind, Line, Manager, Payload, SectionOptions, View,
 };
+use outcap::error::codes;
 use outcap::render::color_enabled_in;
 use outcap::sys::stream::Stream;
 
@@ -38,14 +39,20 @@ pub fn event_kinds() -> Vec<(&'static str, bool)> {
 /// Throws the core's error for a command that is not a function.
 #[napi]
 pub fn refuse_command() -> Result<()> {
-    enter(|| Err(outcap::error::codes::invalid_argument("fn", "a function")))
+    enter(|| Err(codes::invalid_argument("fn", "a function")))
 }
 
 /// Writes to descriptor 1 or 2, and waits until it is written.
 #[napi(catch_unwind)]
 pub fn write_now(to_stderr: bool, bytes: &[u8]) {
     // A reader that has gone is no fault of the program.
-    _ = if to_stderr { Stream::Stderr } else { Stream::Stdout }.write_all(bytes);
+    _ = if to_stderr { Stream::Stderr } else { Stream::Stdout }.write_all_unguarded(bytes);
+}
+
+/// Whether descriptors 1 and 2 lead to the same place.
+#[napi(catch_unwind)]
+pub fn streams_are_joined() -> bool {
+    Stream::are_joined()
 }
 
 /// The lines of a section.
@@ -182,7 +189,10 @@ pub fn add_line(
     key: Option<String>,
     time_ms: Option<f64>,
     direct: bool,
-) -> Option<String> {
+) -> Result<Option<String>> {
+    if time_ms.is_some_and(f64::is_nan) {
+        return enter(|| Err(codes::invalid_option("time", "a date or a timestamp")));
+    }
     let mut state = handle.0;
     let Event { kind, payload, label: source } =
         event(head, &text, source.as_deref().unwrap_or_default());
@@ -190,7 +200,7 @@ pub fn add_line(
     let mut shown = String::new();
     state.watch(payload);
     state.log.log(id(command), &title, &Line { kind, payload, source, key, time_ms }, &mut shown);
-    deliver(kind, shown, direct)
+    Ok(deliver(kind, shown, direct))
 }
 
 /// Starts a command.
@@ -272,8 +282,9 @@ pub fn read_section(
 }
 
 fn deliver(kind: Kind, lines: String, direct: bool) -> Option<String> {
-    if direct {
-        capture::show_in_runtime(kind, &lines);
+    if direct && !lines.is_empty() {
+        // The event is in the log whether or not anyone still reads the stream.
+        _ = kind.stream().write_all_unguarded(lines.as_bytes());
     }
     Some(lines).filter(|lines| !direct && !lines.is_empty())
 }

@@ -1,16 +1,12 @@
-//! Commands and calls, and the context variable that follows them through tasks.
+//! Commands, and the context variable that follows them through tasks.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use outcap::capture::{CommandId, ExecuteOptions, Execution, View};
-use outcap::error::codes;
+use outcap::capture::{CommandId, View};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
-use super::{Any, Capture, Logged};
-use crate::boundary::{self, enter, sized};
-use crate::objects;
+use super::{Any, Capture};
+use crate::boundary::{self, enter};
 
 /// The `get` and `set` of the variable that holds the [`Scope`]. It is made by the first command.
 static VARIABLE: PyOnceLock<[Py<PyAny>; 2]> = PyOnceLock::new();
@@ -20,7 +16,7 @@ static VARIABLE: PyOnceLock<[Py<PyAny>; 2]> = PyOnceLock::new();
 pub struct Scope {
     capture: Py<Capture>,
     command: CommandId,
-    /// The capture of the innermost `execute_command`.
+    /// The capture of the innermost `execute_command`, which may have returned.
     pub call: Option<Py<Capture>>,
     outer: Option<Py<Scope>>,
 }
@@ -56,14 +52,14 @@ impl Scope {
             .map_or(CommandId::ROOT, |scope| scope.command)
     }
 
-    fn enter(
-        py: Python<'_>,
-        capture: &Py<Capture>,
-        command: CommandId,
-        is_call: bool,
-    ) -> PyResult<()> {
-        let outer = Self::current(py)?.map(Bound::unbind);
-        let call = if is_call {
+    /// Enters a command. The root command of a capture is its call.
+    pub fn enter(py: Python<'_>, capture: &Py<Capture>, command: CommandId) -> PyResult<()> {
+        let mut outer = Self::current(py)?.map(Bound::unbind);
+        let call = if command == CommandId::ROOT {
+            // Else calls that each schedule the next would all be kept.
+            while let Some(over) = outer.take_if(|scope| scope.get().capture.get().is_over()) {
+                outer = over.get().outer.as_ref().map(|next| next.clone_ref(py));
+            }
             Some(capture)
         } else {
             outer.as_ref().and_then(|outer| outer.get().call.as_ref())
@@ -72,15 +68,21 @@ impl Scope {
         Self::set(py, Some(Py::new(py, Self { capture, command, call, outer })?))
     }
 
-    /// Does nothing where the command is not in progress: a generator may be closed anywhere.
-    fn leave(py: Python<'_>, capture: &Py<Capture>, command: CommandId) -> PyResult<()> {
+    /// Goes back to `before`, or else to the scope around the command. It does nothing where the
+    /// command is not in progress: a generator may be closed anywhere.
+    pub fn leave(
+        py: Python<'_>,
+        capture: &Py<Capture>,
+        command: CommandId,
+        before: Option<&Py<Self>>,
+    ) -> PyResult<()> {
         let scope = Self::current(py)?;
         std::iter::successors(scope.as_ref().map(Bound::get), |scope| {
             scope.outer.as_ref().map(Py::get)
         })
         .find(|scope| scope.capture.is(capture) && scope.command == command)
         .map_or(Ok(()), |scope| {
-            Self::set(py, scope.outer.as_ref().map(|outer| outer.clone_ref(py)))
+            Self::set(py, before.or(scope.outer.as_ref()).map(|outer| outer.clone_ref(py)))
         })
     }
 }
@@ -104,23 +106,21 @@ impl Command {
 #[pymethods]
 impl Command {
     fn __enter__(this: Bound<'_, Self>) -> PyResult<Bound<'_, Self>> {
-        Scope::enter(this.py(), &this.get().capture, this.get().id, false).map(|()| this)
+        Scope::enter(this.py(), &this.get().capture, this.get().id).map(|()| this)
     }
 
     #[pyo3(signature = (*_exception))]
     fn __exit__(&self, py: Python<'_>, _exception: &Bound<'_, PyTuple>) -> PyResult<()> {
-        Scope::leave(py, &self.capture, self.id)
+        Scope::leave(py, &self.capture, self.id, None)
     }
 
     /// A view of this command and the commands inside it.
     #[pyo3(signature = (format = None))]
     pub fn render(&self, py: Python<'_>, format: Option<&Any<'_>>) -> PyResult<String> {
         let format = format.map(|format| boundary::string("format", format)).transpose()?;
-        let core = &self.capture.get().core;
-        let size = core.lock().memory_bytes();
-        sized(py, size, || {
+        self.capture.get().read(py, |log| {
             let view = format.map_or(Ok(View::default()), |name| name.parse())?;
-            core.lock().render(self.id, view)
+            log.render(self.id, view)
         })
     }
 
@@ -131,12 +131,9 @@ impl Command {
         py: Python<'py>,
         keywords: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Any<'py>> {
-        let (core, options) = (&self.capture.get().core, super::options(keywords)?);
-        let size = core.lock().memory_bytes();
-        boundary::reply(
-            py,
-            &sized(py, size, || outcap::fit::capture(&core.lock(), self.id, &options))?,
-        )
+        let options = super::options(keywords)?;
+        let fit = |log: &mut _| outcap::fit::capture(log, self.id, &options);
+        boundary::reply(py, &self.capture.get().read(py, fit)?)
     }
 
     /// Free this command, the commands inside it, and all that they said.
@@ -145,59 +142,5 @@ impl Command {
             self.capture.get().core.lock().release(self.id);
             Ok(())
         })
-    }
-}
-
-/// One run of `execute_command`.
-#[pyclass(module = "outcap._native", frozen)]
-pub struct CommandCall {
-    capture: Py<Capture>,
-    execution: Execution,
-}
-
-#[pymethods]
-impl CommandCall {
-    #[new]
-    fn new(name: &Any<'_>, function: &Any<'_>, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let (py, options) = (keywords.py(), boundary::options::<ExecuteOptions>(keywords)?);
-        boundary::string("name", name)?;
-        if !function.is_callable() {
-            return Err(boundary::raise(py, &codes::invalid_argument("fn", "a function")));
-        }
-        let scope = Scope::current(py)?;
-        let outer = scope.as_ref().and_then(|scope| scope.get().call.as_ref()).map(Py::get);
-        let (execution, log) = enter(py, || {
-            Execution::start(&options, outer.map(|outer| outer.core.lock()).as_deref())
-        })?;
-        Ok(Self { capture: Py::new(py, Capture::from(log))?, execution })
-    }
-
-    fn __enter__(&self, py: Python<'_>) -> PyResult<Py<Capture>> {
-        Scope::enter(py, &self.capture, CommandId::ROOT, true).map(|()| self.capture.clone_ref(py))
-    }
-
-    #[pyo3(signature = (*_exception))]
-    fn __exit__(&self, py: Python<'_>, _exception: &Bound<'_, PyTuple>) -> PyResult<()> {
-        self.capture.get().done.store(true, Relaxed);
-        Scope::leave(py, &self.capture, CommandId::ROOT)
-    }
-
-    /// Raises if the command was async, and so has not run.
-    fn refuse_coroutine(&self, returned: &Any<'_>) -> PyResult<()> {
-        if returned.get_type().name()? != "coroutine" {
-            return Ok(());
-        }
-        returned.call_method0("close")?;
-        let expected = "a plain function; pass an async one to aexecute_command";
-        Err(boundary::raise(returned.py(), &codes::invalid_argument("fn", expected)))
-    }
-
-    /// The result, given what the command raised.
-    fn finish<'py>(&self, py: Python<'py>, raised: Option<&Any<'py>>) -> PyResult<Any<'py>> {
-        let raised = raised.map(Logged::of).transpose()?;
-        let raised = raised.as_ref().map(Logged::payload);
-        let json =
-            enter(py, || self.execution.finish(&mut self.capture.get().core.lock(), None, raised))?;
-        objects::from_json(py, &json)
     }
 }

@@ -1,23 +1,26 @@
 //! `Capture`. It is a native class, since a Python frame would cost more than keeping a message.
 
+mod call;
 mod command;
 mod messages;
 mod section;
 mod streams;
 
 use std::borrow::Cow;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use outcap::capture::{
     self as core, CaptureOptions, CommandId, DisplayOptions, Event, Kind, Log, Payload,
 };
 use outcap::options::OptionSet;
+use outcap::sys::fork::Delay;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString};
 
 use crate::boundary::{self, enter, utf8};
 use crate::{objects, values};
-use command::{Command, CommandCall, Scope};
+use call::{Call, CommandCall};
+use command::{Command, Scope};
 use section::Section;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -79,8 +82,8 @@ pub struct Capture {
     core: Box<core::Capture>,
     /// Later captures have higher numbers.
     born: u64,
-    /// Whether this is the capture of a call that has returned.
-    done: AtomicBool,
+    /// Set if this is the capture of an `execute_command`.
+    call: Option<Call>,
     /// The address of the stream that colour was last decided for, on stdout and on stderr.
     streams: [AtomicUsize; 2],
 }
@@ -89,24 +92,24 @@ impl From<Log> for Capture {
     fn from(log: Log) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let (core, born) = (Box::new(log.into()), MADE.fetch_add(1, Relaxed));
-        Self { core, born, done: false.into(), streams: Default::default() }
+        Self { core, born, call: None, streams: Default::default() }
     }
 }
 
 impl Capture {
-    /// The capture that stands for this one in `scope`: during a call, the call's, unless this one
-    /// is newer.
-    #[inline]
-    fn stand_in<'a>(&self, scope: Option<&'a Scope>) -> Option<&'a Py<Capture>> {
-        let call = scope?.call.as_ref().filter(|call| self.born < call.get().born)?;
-        self.lend_secrets(call.get());
-        Some(call)
-    }
-
-    #[inline(never)]
-    fn lend_secrets(&self, call: &Capture) {
-        let secrets = self.core.lock().secrets().to_vec();
-        call.core.lock().add_secrets(&secrets);
+    /// Reads the log, and lets other threads run if it is large.
+    fn read<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Log) -> outcap::Result<T> + Send,
+    ) -> PyResult<T> {
+        // Only here is the log locked while another thread can fork, and leave it locked for ever.
+        let size = self.core.lock().memory_bytes();
+        let delay = Delay::start();
+        boundary::sized(py, size, move || {
+            let _delay = delay;
+            work(&mut self.core.lock())
+        })
     }
 
     /// Runs `work` on the capture and the command that take what is said here.
@@ -137,8 +140,8 @@ impl Capture {
     /// The command of that name, or without one, the whole log.
     fn find(this: &Bound<'_, Self>, name: Option<&Any<'_>>) -> PyResult<Command> {
         let scope = Scope::current(this.py())?;
-        let capture =
-            this.get().stand_in(scope.as_ref().map(Bound::get)).unwrap_or(this.as_unbound());
+        let stand_in = this.get().stand_in(scope.as_ref().map(Bound::get));
+        let capture = stand_in.filter(|_| !this.get().is_over()).unwrap_or(this.as_unbound());
         let text = label(name)?;
         let id = match name {
             Some(_) => enter(this.py(), || capture.get().core.lock().find(&text))?,

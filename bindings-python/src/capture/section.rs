@@ -1,14 +1,13 @@
 //! The live log of one section.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use outcap::capture::{Kind, Line, SectionOptions};
+use outcap::error::codes;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::{Any, Capture, Logged, Scope, label, options};
-use crate::boundary::detached;
+use crate::boundary;
 
 /// A titled log that a reader can follow.
 #[pyclass(module = "outcap", frozen)]
@@ -26,7 +25,7 @@ pub fn read<'py>(
     keywords: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let SectionOptions { cursor, color } = options(keywords)?;
-    let page = detached(py, || capture.core.lock().read_section(title, cursor, color))?;
+    let page = capture.read(py, |log| log.read_section(title, cursor, color))?;
     let dict = PyDict::new(py);
     dict.set_item(intern!(py, "text"), page.text)?;
     dict.set_item(intern!(py, "cursor"), page.cursor)?;
@@ -43,7 +42,10 @@ impl Section {
         let py = message.py();
         let (message, source, key) = (Logged::of(message)?, label(source)?, label(key)?);
         let seconds = |time: &Any<'_>| {
-            time.extract().or_else(|_| time.call_method0(intern!(py, "timestamp"))?.extract())
+            let seconds = time.extract::<f64>();
+            seconds.or_else(|_| time.call_method0(intern!(py, "timestamp"))?.extract()).map_err(
+                |_| boundary::raise(py, &codes::invalid_option("time", "a date or a timestamp")),
+            )
         };
         let time_ms = time.map(seconds).transpose()?.map(|time: f64| (time * 1e3).round() as u64);
         let line = Line { kind, payload: message.payload(), source: &source, key: &key, time_ms };
@@ -51,7 +53,7 @@ impl Section {
         // A section outlives a call, so the call gets a copy and decides only whether it is shown.
         let (own, scope) = (self.capture.get(), Scope::current(py)?);
         let scope = scope.as_ref().map(Bound::get);
-        let call = own.stand_in(scope).map(Py::get).filter(|call| !call.done.load(Relaxed));
+        let call = own.stand_in(scope).map(Py::get);
         if call.is_some() {
             own.core.lock().log(
                 Scope::command_of(scope, own),

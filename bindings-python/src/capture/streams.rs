@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use outcap::capture::{Kind, Log, show_in_runtime};
+use outcap::capture::{Kind, Log};
 use outcap::render::color_enabled_in;
 use outcap::sys::stream::Stream;
 use pyo3::exceptions::{PyOSError, PyUnicodeEncodeError, PyValueError};
@@ -36,7 +36,12 @@ impl Capture {
             // Python's buffer is left empty, so that a closed pipe is quiet at exit as well.
             Some(stream) if is_original => {
                 excuse(py, stream.call_method0(intern!(py, "flush")))?;
-                py.detach(|| show_in_runtime(kind, &lines));
+                let mut rest = lines.as_bytes();
+                while let Ok(left @ [_, ..]) = py.detach(|| kind.stream().write_until_signal(rest))
+                {
+                    py.check_signals()?;
+                    rest = left;
+                }
                 Ok(())
             }
             Some(stream) => excuse(py, write(&stream, &lines)),

@@ -2,7 +2,7 @@
 
 use super::views::json::field;
 use super::views::{choose, regroup};
-use super::{CaptureOptions, CommandId, Log, Manager, Payload};
+use super::{CaptureOptions, CommandId, Display, Log, Manager, Payload};
 use crate::error::{Error, Result};
 use crate::option_set;
 
@@ -35,7 +35,11 @@ enum Form {
 
 /// One call of a command, which has a log of its own.
 #[derive(Clone, Copy)]
-pub struct Execution(Form);
+pub struct Execution {
+    form: Form,
+    /// What is shown outside the call.
+    outside: Display,
+}
 
 impl Execution {
     /// Makes the call's log. It starts with the settings and secrets of `outer`, if there is one.
@@ -49,17 +53,17 @@ impl Execution {
         ];
         let form = choose(&options.output_format, &forms)?;
         let mut log = Log::new(&options.capture);
-        if let Some(outer) = outer {
-            log.display = outer.display;
-            log.add_secrets(outer.secrets());
-        }
+        let outside = outer.map(|outer| outer.display).unwrap_or_default();
+        log.add_secrets(outer.map(Log::secrets).unwrap_or_default());
+        log.display = outside;
         log.display.suppress_console = true;
         log.display.configure(&options.capture.display);
-        Ok((Self(form), log))
+        Ok((Self { form, outside }, log))
     }
 
     /// The result as JSON. `thrown` is what the command threw, if it failed, and `manager` is the
-    /// drop-in that spoke into the log, if any. The log is left empty.
+    /// drop-in that spoke into the log, if any. The log is left empty, and shows what is said in it
+    /// later as it would be shown outside the call, since no result will hold that.
     pub fn finish(
         self,
         log: &mut Log,
@@ -71,7 +75,7 @@ impl Execution {
             field(&mut out, "error", Payload::Json(&structured(log, thrown)));
         }
         let all = || Ok::<_, Error>(log.grouped(&log.family(CommandId::ROOT)?));
-        match self.0 {
+        match self.form {
             Form::Grouped => {
                 let outermost = manager.into_iter().flat_map(Manager::outermost).copied();
                 let mut own = vec![CommandId::ROOT];
@@ -82,6 +86,7 @@ impl Execution {
             Form::Markdown => field(&mut out, "data", Payload::Text(&regroup::summary(&all()?))),
         }
         log.release(CommandId::ROOT);
+        log.display = self.outside;
         Ok(out + "}")
     }
 }

@@ -96,10 +96,3 @@ pub fn show(kind: Kind, lines: &str) {
         _ = kind.stream().write_all(lines.as_bytes());
     }
 }
-
-/// As a [`Capture`] shows lines, for a runtime that takes care of SIGPIPE itself.
-pub fn show_in_runtime(kind: Kind, lines: &str) {
-    if !lines.is_empty() {
-        _ = kind.stream().write_all_unguarded(lines.as_bytes());
-    }
-}

@@ -2,9 +2,10 @@
 //!
 //! Such a copy has the host's memory and descriptors, but none of its threads or children.
 
+use std::cell::Cell;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, IntoRawFd, OwnedFd, RawFd};
 use std::sync::Once;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
 
 /// How many forks lie between the first process and this one.
@@ -13,7 +14,20 @@ static GENERATION: AtomicU64 = AtomicU64::new(0);
 /// One bit for each descriptor that a fork closes. A lock could be held at the moment of the fork.
 static PRIVATE: [AtomicU64; 1024] = [const { AtomicU64::new(0) }; 1024];
 
+/// How many [`Delay`]s there are.
+static DELAYS: AtomicU64 = AtomicU64::new(0);
+
+thread_local!(static IS_DELAYING: Cell<bool> = const { Cell::new(false) });
+
+extern "C" fn before_fork() {
+    // Work that delays forks may itself fork, to start a program.
+    while !IS_DELAYING.get() && DELAYS.load(Acquire) > 0 {
+        std::thread::sleep(std::time::Duration::from_micros(200));
+    }
+}
+
 extern "C" fn after_fork() {
+    DELAYS.store(0, Relaxed);
     GENERATION.fetch_add(1, Relaxed);
     for (first, word) in (0..).step_by(64).zip(&PRIVATE) {
         while let bits @ 1.. = word.load(Relaxed) {
@@ -32,8 +46,10 @@ impl Origin {
     /// This process.
     pub fn here() -> Self {
         static WATCH: Once = Once::new();
-        // SAFETY: the handler uses only atomics and `close`, which are allowed after a fork.
-        WATCH.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(after_fork)) });
+        // SAFETY: the child's handler uses only atomics and `close`, which are allowed after a fork.
+        WATCH.call_once(|| {
+            _ = unsafe { libc::pthread_atfork(Some(before_fork), None, Some(after_fork)) }
+        });
         Self(GENERATION.load(Relaxed))
     }
 
@@ -41,6 +57,27 @@ impl Origin {
     #[inline]
     pub fn is_here(self) -> bool {
         self.0 == GENERATION.load(Relaxed)
+    }
+}
+
+/// Makes a fork wait, for work under a lock that the copy will need. It stays on one thread, and
+/// the work must not wait for the thread that forks.
+pub struct Delay(());
+
+impl Delay {
+    /// Holds back forks until it is dropped.
+    pub fn start() -> Self {
+        Origin::here();
+        IS_DELAYING.set(true);
+        DELAYS.fetch_add(1, AcqRel);
+        Self(())
+    }
+}
+
+impl Drop for Delay {
+    fn drop(&mut self) {
+        DELAYS.fetch_sub(1, Release);
+        IS_DELAYING.set(false);
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::sync::Mutex;
 
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{OFlags, fcntl_getfl, fstat};
 use rustix::io::Errno;
+
+use super::fork::PerProcess;
 
 crate::option_choice! {
     /// One of the two streams that a program prints to.
@@ -35,6 +39,12 @@ impl Stream {
         rustix::termios::isatty(self.fd())
     }
 
+    /// Whether both streams lead to one pipe, file or terminal.
+    pub fn are_joined() -> bool {
+        let place = |stream: Self| fstat(stream.fd()).ok().map(|stat| (stat.st_dev, stat.st_ino));
+        place(Self::Stdout).is_some_and(|stdout| Some(stdout) == place(Self::Stderr))
+    }
+
     /// The width of the terminal, if the stream is one that knows its size.
     pub fn columns(self) -> Option<usize> {
         let size = rustix::termios::tcgetwinsize(self.fd()).ok()?;
@@ -42,9 +52,31 @@ impl Stream {
     }
 
     /// [`Stream::write_all`] in one system call and not three, for a host whose own writes meet
-    /// SIGPIPE the same way. Node and Python ignore that signal unless a program asks for it.
+    /// SIGPIPE the same way. Node ignores that signal unless a program asks for it.
     pub fn write_all_unguarded(self, bytes: &[u8]) -> io::Result<()> {
         self.write_all(&bytes[rustix::io::write(self.fd(), bytes).unwrap_or(0)..])
+    }
+
+    /// Writes `bytes` with no other thread's in their midst, and returns what is left if a signal
+    /// came, which the host should handle before it goes on. SIGPIPE is left to the host too.
+    pub fn write_until_signal(self, mut bytes: &[u8]) -> io::Result<&[u8]> {
+        static TURNS: PerProcess<[Mutex<()>; 2]> = PerProcess::empty();
+        let (fd, _turn) = (self.fd(), TURNS.get()[self as usize].lock());
+        while !bytes.is_empty() {
+            let written = match rustix::io::write(fd, bytes) {
+                Err(Errno::AGAIN) => poll(&mut [PollFd::new(&fd, PollFlags::OUT)], None).map(|_| 0),
+                written => written,
+            };
+            match written {
+                Err(Errno::INTR) => break,
+                written => bytes = &bytes[written?..],
+            }
+            // A descriptor that blocks takes less than it was given only if a signal came.
+            if !bytes.is_empty() && !fcntl_getfl(fd)?.contains(OFlags::NONBLOCK) {
+                break;
+            }
+        }
+        Ok(bytes)
     }
 
     /// Writes all of `bytes`. See [`write_all`].

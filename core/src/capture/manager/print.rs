@@ -31,19 +31,23 @@ impl Manager {
         } else if event.kind == Kind::Table {
             table(&event, look(&mut log.display))
         } else {
-            Self::format(&mut log.display, &event).into_iter().collect()
+            styled(&mut log.display, &event).into_iter().collect()
         }
     }
 
     /// `event` as text, without the newline that the console adds. An empty list has none.
-    pub fn format(display: &mut Display, event: &Event<'_>) -> Option<String> {
-        let mut out = String::new();
-        if event.kind == Kind::Header && display.no_color {
-            return Some(event.payload.to_text().to_uppercase());
-        }
-        text::write(&mut out, &(*event).into(), look(display));
-        out.pop().map(|_| out)
+    pub fn format(log: &mut Log, event: &Event<'_>) -> Option<String> {
+        styled(&mut log.display, &log.secrets.mask_event(event).event())
     }
+}
+
+fn styled(display: &mut Display, event: &Event<'_>) -> Option<String> {
+    let mut out = String::new();
+    if event.kind == Kind::Header && display.no_color {
+        return Some(event.payload.to_text().to_uppercase());
+    }
+    text::write(&mut out, &(*event).into(), look(display));
+    out.pop().map(|_| out)
 }
 
 /// Stdout decides the colour of both streams.
