@@ -92,6 +92,12 @@ impl<'a> Lines<'a> {
             split(excerpt, kept, &mut lines);
             apply_declarations(excerpt, &mut lines[first..]);
         }
+        for &(after, count) in &kept.skipped {
+            lines
+                .iter_mut()
+                .filter(|line| line.number > after)
+                .for_each(|line| line.number += count);
+        }
         steps::mark(&mut lines);
         let exact = |line: &Line| FixedState::default().hash_one(line.text.trim_ascii_start());
         Self {
@@ -116,7 +122,7 @@ impl<'a> Lines<'a> {
 
     /// The number of lines in the whole text.
     pub fn total(&self) -> u64 {
-        self.kept.line_count
+        self.kept.line_count + self.kept.skipped.iter().map(|(_, count)| count).sum::<u64>()
     }
 
     /// How many lines of the whole text are known to have the shape of the one at `index`.

@@ -69,12 +69,13 @@ pub enum Severity {
 #[derive(Debug, Default)]
 pub struct Digester {
     sieve: Sieve,
+    skipped: Vec<(u64, u64)>,
 }
 
 impl Digester {
     /// Starts a digest. `focus` is a few words; lines that match them are favoured.
     pub fn new(focus: Option<&str>) -> Self {
-        Self { sieve: Sieve::new(focus.and_then(Focus::new)) }
+        Self { sieve: Sieve::new(focus.and_then(Focus::new)), skipped: Vec::new() }
     }
 
     /// Marks `lines`, which have not been pushed yet, as the program itself did. Lines count from
@@ -88,9 +89,20 @@ impl Digester {
         self.sieve.push(text);
     }
 
+    /// Passes over a stretch with `count` line feeds, which starts after `feeds` of them in the
+    /// whole text, and perhaps inside a line.
+    pub fn skip(&mut self, feeds: u64, is_inside_line: bool, count: u64) {
+        let ends_line = u64::from(is_inside_line && count > 0);
+        if is_inside_line {
+            self.push(if count > 0 { "…\n" } else { "…" });
+        }
+        self.skipped.push((feeds + ends_line, count - ends_line));
+    }
+
     /// The numbered lines and gap marks, taking at most `budget` bytes inside a JSON string.
     pub fn finish(self, outcome: Outcome, budget: usize) -> String {
-        digest(&self.sieve.finish(), Model::BUILT_IN, outcome, budget)
+        let kept = Kept { skipped: self.skipped, ..self.sieve.finish() };
+        digest(&kept, Model::BUILT_IN, outcome, budget)
     }
 }
 

@@ -77,6 +77,9 @@ pub struct Kept {
     pub tally: Tally,
     /// What the caller is looking for.
     pub focus: Option<Focus>,
+    /// For each stretch that was never seen, the true number of the line before it, and its count of
+    /// lines. The numbers above leave these lines out.
+    pub skipped: Vec<(u64, u64)>,
 }
 
 #[derive(Debug)]
@@ -177,7 +180,7 @@ impl Sieve {
         excerpts.sort_by_key(|excerpt| excerpt.start.offset);
         excerpts.dedup_by(|next, excerpt| excerpt.absorb(next));
         let line_count = end.lines + u64::from(end.column > 0);
-        Kept { excerpts, line_count, tally: self.tally, focus: self.focus }
+        Kept { excerpts, line_count, tally: self.tally, focus: self.focus, skipped: Vec::new() }
     }
 
     fn sift_page(&mut self) {

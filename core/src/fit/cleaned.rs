@@ -2,22 +2,18 @@
 
 use super::spool::Spool;
 use super::text::BinaryNotice;
-use super::{Body, Data, FitOptions, OutputMode, Reply, Status, Totals};
+use super::{Data, FitOptions, OutputMode, Reply, Status};
 use crate::digest::Outcome;
 use crate::error::{Result, codes};
 use crate::json::escaped_len;
 use crate::options::OptionSet;
-use crate::store::FileKind;
+use crate::store::{FileKind, Tally};
 use crate::text::Changes;
 
 /// What became of a text before it came here.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct History {
     pub changes: Changes,
-    /// The size of the middle that was left out.
-    pub dropped: Totals,
-    /// The size of the marks that stand for it.
-    pub marks: Totals,
     /// The size of the input that was mostly not text.
     pub binary_bytes: u64,
 }
@@ -42,12 +38,20 @@ impl Cleaned {
         self.0.advance();
     }
 
+    /// Passes over a stretch that was not kept. Text that must be inline has `mark` in its place.
+    pub fn skip(&mut self, stretch: Tally, mark: &str) {
+        match self.0.options.reply.output_mode {
+            OutputMode::Auto | OutputMode::FileRef => self.0.skip(stretch),
+            OutputMode::Inline | OutputMode::Legacy => self.push(mark, mark.as_bytes()),
+        }
+    }
+
     pub fn finish(self, history: History, outcome: Outcome) -> Result<Reply> {
         let Self(mut spool) = self;
-        let History { changes, dropped, marks, binary_bytes } = history;
+        let History { changes, binary_bytes } = history;
         let status = spool.options.exit_code.map(Status::exited);
         let is_forced = spool.options.reply.output_mode != OutputMode::Auto;
-        let showable = is_forced || (dropped.bytes == 0 && binary_bytes == 0);
+        let showable = is_forced || binary_bytes == 0;
         if showable && spool.may_be_inline(escaped_len(&spool.batch.text)) {
             let data = Data::Text(spool.batch.text.clone());
             match spool.inline(data, status.as_ref(), changes) {
@@ -57,11 +61,6 @@ impl Cleaned {
         }
 
         let mut spilled = spool.store(status.as_ref(), changes);
-        if let Body::Digest { totals, .. } = &mut spilled.reply.body {
-            totals.lines = (totals.lines + dropped.lines).saturating_sub(marks.lines);
-            totals.bytes = (totals.bytes + dropped.bytes).saturating_sub(marks.bytes);
-            totals.dropped_bytes += dropped.bytes;
-        }
         if binary_bytes > 0 {
             let (raw_id, caller) = (spilled.reply.raw_id.clone(), spilled.options.caller());
             let notice = BinaryNotice { bytes: binary_bytes, raw_id, caller, stderr: None };

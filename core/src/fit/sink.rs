@@ -20,6 +20,8 @@ pub struct Batch {
     pub flips: Vec<usize>,
     /// What the program said of lines in this batch or a later one.
     pub declared: Vec<(RangeInclusive<u64>, Severity)>,
+    /// A stretch after `text` that its writer could not keep.
+    pub skipped: Option<Tally>,
 }
 
 /// Everything that reads the text.
@@ -46,6 +48,13 @@ impl Readers {
         }
         batch.text.clear();
         batch.flips.clear();
+        if let Some(stretch) = batch.skipped.take() {
+            self.digester.iter_mut().for_each(|digester| {
+                digester.skip(self.tally.feeds, self.tally.open, stretch.feeds)
+            });
+            self.file.iter_mut().for_each(|file| file.skip(stretch));
+            self.tally.skip(stretch);
+        }
     }
 }
 

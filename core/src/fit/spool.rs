@@ -80,11 +80,22 @@ impl Spool {
     pub fn advance(&mut self) {
         let size = self.batch.text.len();
         if size >= BATCH / 2 && !self.may_be_inline(size) {
-            self.spilled = true;
-            self.open();
-            if let Some((sink, _)) = &mut self.open {
-                sink.send(&mut self.batch);
-            }
+            self.spill();
+        }
+    }
+
+    /// Passes over a stretch of a text that its writer could not keep. The file will be partial.
+    pub fn skip(&mut self, stretch: Tally) {
+        self.original.skip(stretch.bytes);
+        self.batch.skipped = Some(stretch);
+        self.spill();
+    }
+
+    fn spill(&mut self) {
+        self.spilled = true;
+        self.open();
+        if let Some((sink, _)) = &mut self.open {
+            sink.send(&mut self.batch);
         }
     }
 

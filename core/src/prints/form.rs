@@ -1,17 +1,33 @@
 //! Writes the text form of a capture, a piece at a time.
 
-use super::spool::{Gap, Piece, Spool};
+use super::spool::{Piece, Spool};
 use super::{Outcome, Printed, failed};
 use crate::Result;
 use crate::fit::History;
 use crate::render::streams::Escaper;
+use crate::store::Tally;
 use crate::sys::stream::Stream;
 use crate::text::{CleanOptions, Cleaner};
+use Written::{Gap, Text};
 
-/// Takes the next text, and the bytes that were read since its last call.
-pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]);
+/// The next piece of a text.
+pub enum Written<'a> {
+    /// Text, and the bytes that were read since the last.
+    Text(&'a str, &'a [u8]),
+    /// A stretch that was not kept, and the line that stands for it.
+    Gap(Tally, &'a str),
+}
 
-/// Cleans one spool into `sink`. A line marks the gap, if there is one.
+impl Written<'_> {
+    pub fn text(&self) -> &str {
+        let (Self::Text(text, _) | Self::Gap(_, text)) = self;
+        text
+    }
+}
+
+pub type Sink<'a> = &'a mut dyn FnMut(Written<'_>);
+
+/// Cleans one spool into `sink`.
 pub fn clean(
     spool: &Spool,
     options: &CleanOptions,
@@ -27,20 +43,15 @@ pub fn clean(
                 Piece::Bytes(bytes) => {
                     cleaner.feed(bytes, &mut text);
                     is_open = !bytes.ends_with(b"\n");
-                    sink(&text, bytes);
+                    sink(Text(&text, bytes));
                 }
-                Piece::Gap(Gap { lines, bytes }) => {
+                Piece::Gap(gap @ Tally { feeds, bytes, .. }) => {
                     cleaner.finish(&mut text);
+                    sink(Text(&text, &[]));
                     history.changes += cleaner.changes();
                     cleaner = Cleaner::new(options, true).expect("it took these options before");
                     let feed = if is_open { "\n" } else { "" };
-                    let mark = format!("{feed}… {lines} lines, {bytes} bytes not kept …\n");
-                    history.dropped.lines += lines;
-                    history.dropped.bytes += bytes;
-                    history.marks.lines += 1 + u64::from(is_open);
-                    history.marks.bytes += mark.len() as u64;
-                    text.push_str(&mark);
-                    sink(&text, mark.as_bytes());
+                    sink(Gap(gap, &format!("{feed}… {feeds} lines, {bytes} bytes not kept …\n")));
                 }
             }
         })
@@ -49,7 +60,7 @@ pub fn clean(
     cleaner.finish(&mut text);
     history.changes += cleaner.changes();
     history.binary_bytes += if cleaner.is_binary() { spool.len() } else { 0 };
-    sink(&text, &[]);
+    sink(Text(&text, &[]));
     Ok(())
 }
 
@@ -106,19 +117,24 @@ impl Form<'_> {
         let mut heading = [self.separator, marker].concat();
         let (mut escaper, mut text) = (Escaper::new(marker.ends_with('\n')), String::new());
         let (sink, separator) = (&mut self.sink, &mut self.separator);
-        sink("", heading.as_bytes());
-        clean(spool, self.options, &mut self.history, &mut |cleaned, raw| {
+        sink(Text("", heading.as_bytes()));
+        clean(spool, self.options, &mut self.history, &mut |written| {
             text.clear();
-            if !cleaned.is_empty() || (required && !heading.is_empty()) {
+            if !written.text().is_empty() || (required && !heading.is_empty()) {
                 text.push_str(&std::mem::take(&mut heading));
-                escaper.push(cleaned, &mut text);
-                *separator = if cleaned.ends_with('\n') { "\n" } else { "\n\n" };
+                *separator = if written.text().ends_with('\n') { "\n" } else { "\n\n" };
             }
-            sink(&text, raw);
+            if let Text(cleaned, raw) = written {
+                escaper.push(cleaned, &mut text);
+                return sink(Text(&text, raw));
+            }
+            std::mem::replace(&mut escaper, Escaper::new(true)).finish(&mut text);
+            sink(Text(&text, &[]));
+            sink(written);
         })?;
         text.clear();
         escaper.finish(&mut text);
-        sink(&text, &[]);
+        sink(Text(&text, &[]));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::form;
+use super::form::{self, Written};
 use super::spool::Spool;
 use crate::digest;
 use crate::error::{Result, codes};
@@ -145,7 +145,7 @@ impl Printed {
     pub fn stream(&self, stream: Stream) -> Result<String> {
         let spool = &self.spools[stream as usize];
         let mut all = String::with_capacity(spool.len() as usize);
-        let sink = &mut |text: &str, _: &[u8]| all.push_str(text);
+        let sink = &mut |written: Written<'_>| all.push_str(written.text());
         form::clean(spool, &self.options.clean, &mut History::default(), sink)?;
         Ok(all)
     }
@@ -185,7 +185,9 @@ impl Printed {
     /// The text form: each part that is not empty under its marker, and then the outcome.
     pub fn to_text(&self, outcome: &Outcome) -> Result<String> {
         let mut all = String::new();
-        form::write(self, outcome, &self.options.clean, &mut |text, _| all.push_str(text))?;
+        form::write(self, outcome, &self.options.clean, &mut |written| {
+            all.push_str(written.text())
+        })?;
         Ok(all)
     }
 
@@ -195,7 +197,10 @@ impl Printed {
         options.clean.secrets.extend_from_slice(&self.options.clean.secrets);
         options.clean.encoding = None;
         let mut cleaned = Cleaned::new(&options)?;
-        let sink = &mut |text: &str, raw: &[u8]| cleaned.push(text, raw);
+        let sink = &mut |written: Written<'_>| match written {
+            Written::Text(text, raw) => cleaned.push(text, raw),
+            Written::Gap(stretch, mark) => cleaned.skip(stretch, mark),
+        };
         let history = form::write(self, outcome, &options.clean, sink)?;
         let verdict = match outcome {
             Outcome::Values(_) => digest::Outcome::Success,

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::store::Tally;
 use crate::sys::folder::{OwnFile, read_at};
 
 /// What stays in memory.
@@ -10,17 +11,11 @@ const WINDOW: u64 = 1 << 20;
 /// How much of the file is read at a time.
 const BLOCK: usize = 128 << 10;
 
-/// The middle of a stream that was too long to keep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Gap {
-    pub bytes: u64,
-    pub lines: u64,
-}
-
 /// A part of a stream.
 pub enum Piece<'a> {
     Bytes(&'a [u8]),
-    Gap(Gap),
+    /// The middle of a stream that was too long to keep.
+    Gap(Tally),
 }
 
 /// Bytes in memory, then in a file that has no name and so needs no removal. Past its limit, or
@@ -31,7 +26,7 @@ pub struct Spool {
     written: u64,
     /// How much more the file may take.
     room: u64,
-    gap: Gap,
+    gap: Tally,
     recent: Vec<u8>,
     window: usize,
 }
@@ -39,7 +34,7 @@ pub struct Spool {
 impl Spool {
     pub fn new(limit: u64) -> Self {
         let window = WINDOW.min(limit / 2);
-        let (room, gap) = (limit - window, Gap::default());
+        let (room, gap) = (limit - window, Tally::default());
         Self { file: None, written: 0, room, gap, recent: Vec::new(), window: window as usize }
     }
 
@@ -102,8 +97,7 @@ impl Spool {
         let excess = self.recent.len() - self.window;
         let near = &self.recent[excess..excess + self.window / 2];
         let cut = excess + memchr::memchr(b'\n', near).map_or(0, |at| at + 1);
-        self.gap.bytes += cut as u64;
-        self.gap.lines += memchr::memchr_iter(b'\n', &self.recent[..cut]).count() as u64;
+        self.gap.add(&self.recent[..cut]);
         self.recent.drain(..cut);
     }
 
@@ -152,7 +146,7 @@ mod tests {
                 }
                 Piece::Gap(gap) => {
                     let lost = &input[at..at + gap.bytes as usize];
-                    assert_eq!(gap.lines, memchr::memchr_iter(b'\n', lost).count() as u64);
+                    assert_eq!(gap.feeds, memchr::memchr_iter(b'\n', lost).count() as u64);
                     (at, dropped) = (at + lost.len(), true);
                 }
             };

@@ -41,6 +41,13 @@ impl Tally {
         self.open = bytes.last().map_or(self.open, |&last| last != b'\n');
     }
 
+    /// Counts a stretch that was never seen.
+    pub fn skip(&mut self, stretch: Self) {
+        self.bytes += stretch.bytes;
+        self.feeds += stretch.feeds;
+        self.open = stretch.open;
+    }
+
     /// Its lines, with a last one that has no line feed.
     pub fn lines(&self) -> u64 {
         self.feeds + u64::from(self.open)

@@ -87,13 +87,8 @@ impl LineFile {
         if cut.is_none() {
             return Ok(());
         }
-        let total = self.index.tally;
-        let room = (self.max_bytes - total.bytes) as usize;
-        let tail = self.tail.get_or_insert_with(|| Tail {
-            bytes: VecDeque::new(),
-            total,
-            flips: VecDeque::new(),
-        });
+        let room = (self.max_bytes - self.index.tally.bytes) as usize;
+        let tail = self.tail();
         tail.total.add(rest);
         let rest = &rest[rest.len().saturating_sub(room)..];
         tail.bytes.drain(..(tail.bytes.len() + rest.len()).saturating_sub(room));
@@ -103,6 +98,24 @@ impl LineFile {
         let first_kept = tail.total.bytes - tail.bytes.len() as u64;
         tail.flips.drain(..tail.flips.partition_point(|&at| at < first_kept) & !1);
         Ok(())
+    }
+
+    /// Passes over a stretch of a text that its writer could not keep. A file has one gap, which
+    /// takes in all that lies between the head and here.
+    pub fn skip(&mut self, stretch: Tally) {
+        let tail = self.tail();
+        tail.bytes.clear();
+        tail.total.skip(stretch);
+    }
+
+    /// The tail, whose start ends the head.
+    fn tail(&mut self) -> &mut Tail {
+        let total = self.index.tally;
+        self.tail.get_or_insert_with(|| Tail {
+            bytes: VecDeque::new(),
+            total,
+            flips: VecDeque::new(),
+        })
     }
 
     /// Where in `text` the head ends, if it does.
@@ -127,8 +140,11 @@ impl LineFile {
         if let Some(mut tail) = self.tail.take() {
             let head = self.index.tally;
             let mut kept = &*tail.bytes.make_contiguous();
-            if tail.total.bytes > self.max_bytes {
-                kept = start_cleanly(&kept[MARK_ROOM as usize..], slack(self.max_bytes) as usize);
+            let size = head.bytes + kept.len() as u64;
+            if tail.total.bytes > size {
+                if let excess @ 1.. = (size + MARK_ROOM).saturating_sub(self.max_bytes) as usize {
+                    kept = start_cleanly(&kept[excess..], slack(self.max_bytes) as usize);
+                }
                 let dropped_bytes = tail.total.bytes - head.bytes - kept.len() as u64;
                 let tail_line = tail.total.feeds - count_feeds(kept) + 1;
                 let lines = (tail_line - 1).saturating_sub(head.lines());

@@ -23,6 +23,8 @@ pub struct Original {
     common: u64,
     /// All the input so far.
     total: u64,
+    /// The input that its writer could not keep, which `total` leaves out.
+    unseen: u64,
     /// The latest input, from `skip` on, which is neither matched nor written.
     waiting: Vec<u8>,
     skip: usize,
@@ -73,6 +75,12 @@ impl Original {
         Ok(())
     }
 
+    /// Ends the copy here, since the next `bytes` of the input are lost.
+    pub fn skip(&mut self, bytes: u64) {
+        self.max_bytes = self.max_bytes.min(self.total);
+        self.unseen += bytes;
+    }
+
     fn compare(&mut self, input: &[u8], text: &[u8]) {
         let held = &self.waiting[self.skip..];
         let (old, new) = text.split_at(held.len().min(text.len()));
@@ -118,10 +126,10 @@ impl Original {
             file.write_at(&buffer[..length], position)?;
         }
         let kept = if shared < self.common { shared } else { self.total.min(self.max_bytes) };
-        if kept == self.total {
+        if kept == self.total + self.unseen {
             return Ok(Some(kept));
         }
-        let mark = format!("\n… {} bytes not stored …\n", self.total - kept);
+        let mark = format!("\n… {} bytes not stored …\n", self.total + self.unseen - kept);
         file.file().set_len(kept)?;
         file.write_at(mark.as_bytes(), kept)?;
         Ok(Some(kept + mark.len() as u64))

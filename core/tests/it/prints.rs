@@ -153,6 +153,50 @@ fn past_the_limit_both_ends_stay_and_the_totals_are_true() {
 }
 
 #[test]
+fn past_the_limit_lines_keep_their_numbers_in_the_file_and_the_digest() {
+    let (dir, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(9));
+    for _ in 0..60 {
+        let limit = random.u64(1024..20_000);
+        let prints = start(json!({"dir": dir.path(), "max_file_bytes": limit}), None);
+        // Each line gives the number that it has in the text form, after its stream's marker.
+        let (mut number, long) = (0, random.usize(..3));
+        for (stream, count) in [(Stdout, random.usize(5000..9000)), (Stderr, random.usize(1..5000))]
+        {
+            number += 1;
+            for _ in 0..count {
+                number += 1;
+                let padding = "x".repeat(if random.usize(..500) < long { 9000 } else { 0 });
+                prints.write(stream, format!("<{number}>{padding}\n").as_str().into());
+            }
+            number += 1;
+        }
+        let (printed, last) = (prints.finish(), number + 1);
+        let mut options = printed.options();
+        options.store.max_file_bytes = if random.bool() { limit } else { 1 << 20 };
+        let place = options.store.place.clone();
+        let reply = printed.fit(&values(&[&format!("<{last}>")]), options).unwrap();
+        let id = &reply.file_ref().unwrap().id;
+        let reply: Value = serde_json::from_str(&reply.to_json()).unwrap();
+        assert_eq!((&reply["partial"], &reply["total_lines"]), (&json!(true), &json!(last)));
+
+        let mut options =
+            outcap::page::GrepOptions::from_json(r#"{"max_output_bytes":999999}"#, Spelling::Snake)
+                .unwrap();
+        options.page.place = place;
+        let found = outcap::page::grep(id, "<[0-9]+>", &options).unwrap().to_text();
+        assert!(found.contains(&format!("=> <{last}>")));
+        for line in found.lines().chain(reply["digest"].as_str().unwrap().lines()) {
+            if let Some((claimed, text)) = line.split_once(':')
+                && let Some((_, text)) = text.split_once('<')
+                && let Some((own, _)) = text.split_once('>')
+            {
+                assert_eq!(claimed, own, "{limit}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_original_of_a_redraw_stays_within_reach() {
     let dir = tempfile::tempdir().unwrap();
     let prints = start(json!({"dir": dir.path()}), None);
