@@ -7,57 +7,25 @@ use std::ptr::null_mut;
 use napi::bindgen_prelude::FromNapiValue;
 use napi::{Env, JsString, Result, check_status, sys};
 use outcap::sys::memory::reserve;
+use outcap::sys::vector::to_utf16;
 
-/// Shorter strings are cheaper to copy than to track.
-const LONG: usize = 512 << 10;
+/// Shorter strings are copied. V8 is slow to collect those that it is handed, and they pile up.
+const LONG: usize = 2 << 20;
 /// V8 refuses longer strings, and a refused one would never be freed.
 const MAX_UNITS: usize = (1 << 29) - 24;
+/// How much is converted at once, so that it stays in the processor's cache.
+const PIECE: usize = 16 << 10;
+/// What a conversion may write past its end.
+const SLACK: usize = 32;
 
 /// `text` as a JavaScript string.
 pub fn to_js<'env>(env: &'env Env, text: &str) -> Result<JsString<'env>> {
     if text.is_ascii() {
         return env.create_string_latin1(text);
     }
-    let mut wide = Wide::new(text.len());
-    wide.push(text);
-    wide.into_js(env)
-}
-
-/// A JavaScript string that is built in pieces, as UTF-16.
-pub struct Wide {
-    units: Vec<u16>,
-    /// About how many bytes are still to come.
-    expected: usize,
-}
-
-impl Wide {
-    /// An empty string that will be given about `expected` bytes.
-    pub fn new(expected: usize) -> Self {
-        Self { units: Vec::new(), expected }
-    }
-
-    /// Appends `text`.
-    pub fn push(&mut self, mut text: &str) {
-        // A piece at a time, so that the zeros are still in the cache when they are overwritten.
-        while !text.is_empty() {
-            let (piece, start) = (&text[..text.floor_char_boundary(16 << 10)], self.units.len());
-            self.units.resize(start + piece.len(), 0);
-            let len = encoding_rs::mem::convert_str_to_utf16(piece, &mut self.units[start..]);
-            self.units.truncate(start + len);
-            text = &text[piece.len()..];
-            // The first piece tells how many units a byte makes.
-            let rest = std::mem::take(&mut self.expected).saturating_sub(piece.len());
-            if rest > 0 {
-                reserve(&mut self.units, rest * len / piece.len() + piece.len());
-            }
-        }
-    }
-
-    /// The finished string.
-    pub fn into_js(self, env: &Env) -> Result<JsString<'_>> {
-        hand_over(env, self.units, c"node_api_create_external_string_utf16")
-            .unwrap_or_else(|units| env.create_string_utf16(units))
-    }
+    let mut builder = Builder::new(text.len());
+    builder.push(text);
+    builder.into_js(env)
 }
 
 /// [`to_js`] for a string that is no longer needed.
@@ -65,8 +33,78 @@ pub fn into_js(env: &Env, text: String) -> Result<JsString<'_>> {
     if text.len() < LONG || !text.is_ascii() {
         return to_js(env, &text);
     }
-    hand_over(env, text.into_bytes(), c"node_api_create_external_string_latin1")
-        .unwrap_or_else(|bytes| env.create_string_latin1(bytes))
+    Builder::Narrow(Units { units: text.into_bytes(), ready: 0 }).into_js(env)
+}
+
+/// A JavaScript string that is built in pieces.
+pub enum Builder {
+    /// ASCII so far.
+    Narrow(Units<u8>),
+    Wide(Units<u16>),
+}
+
+impl Builder {
+    /// An empty string that will be given about `expected` bytes, or fewer.
+    pub fn new(expected: usize) -> Self {
+        Self::Narrow(Units::new(expected))
+    }
+
+    /// Appends `text`.
+    pub fn push(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            let piece;
+            (piece, text) = text.split_at(text.floor_char_boundary(PIECE));
+            match self {
+                Self::Narrow(narrow) if piece.is_ascii() => {
+                    narrow.with_room(piece.len()).extend_from_slice(piece.as_bytes());
+                }
+                Self::Narrow(Units { units, .. }) => {
+                    let mut wide = Units::new(units.capacity() + SLACK);
+                    wide.with_room(units.len()).extend(units.iter().map(|&byte| u16::from(byte)));
+                    *self = Self::Wide(wide);
+                    self.push(piece);
+                }
+                Self::Wide(wide) => to_utf16(piece, wide.with_room(piece.len())),
+            }
+        }
+    }
+
+    /// The finished string.
+    pub fn into_js(self, env: &Env) -> Result<JsString<'_>> {
+        match self {
+            Self::Narrow(Units { units, .. }) => {
+                hand_over(env, units, c"node_api_create_external_string_latin1")
+                    .unwrap_or_else(|bytes| env.create_string_latin1(bytes))
+            }
+            Self::Wide(Units { units, .. }) => {
+                hand_over(env, units, c"node_api_create_external_string_utf16")
+                    .unwrap_or_else(|units| env.create_string_utf16(units))
+            }
+        }
+    }
+}
+
+/// A buffer that asks for its pages shortly before they are written, and for no others.
+pub struct Units<T> {
+    units: Vec<T>,
+    /// How many units have their pages.
+    ready: usize,
+}
+
+impl<T> Units<T> {
+    fn new(capacity: usize) -> Self {
+        Self { units: Vec::with_capacity(capacity), ready: 0 }
+    }
+
+    fn with_room(&mut self, wanted: usize) -> &mut Vec<T> {
+        let len = self.units.len();
+        if len + wanted > self.ready {
+            let ahead = (self.units.capacity() - len).min(8 * PIECE).max(wanted);
+            reserve(&mut self.units, ahead);
+            self.ready = len + ahead;
+        }
+        &mut self.units
+    }
 }
 
 /// Makes a string that owns `units`. They come back if they are few, or if Node is older than 20.4

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use encoding_rs::mem;
 use napi::{Env, JsValue, Result, Unknown, check_status, sys};
 use napi_derive::napi;
+use outcap::sys::vector::from_utf16;
 
 use super::handle::Handle;
 use super::{event, id};
@@ -53,20 +53,20 @@ impl Text {
                 &mut written,
             )
         })?;
-        self.was_wide = !mem::is_basic_latin(&self.units[..len]);
+        self.was_wide = self.units[..len].iter().any(|&unit| unit > 0x7f);
         Ok(false)
     }
 
     /// Converts two pieces. Each is done alone, so that halves of pairs never join across them.
     #[inline]
     fn convert(&mut self, [start, middle, end]: [usize; 3]) -> (&str, &str) {
-        if self.converted.len() < 3 * (end - start) {
-            self.converted = "\0".repeat(4 * (end - start));
+        self.converted.clear();
+        if start < middle {
+            from_utf16(&self.units[start..middle], &mut self.converted);
         }
-        let first = mem::convert_utf16_to_str(&self.units[start..middle], &mut self.converted);
-        let second =
-            mem::convert_utf16_to_str(&self.units[middle..end], &mut self.converted[first..]);
-        self.converted[..first + second].split_at(first)
+        let first = self.converted.len();
+        from_utf16(&self.units[middle..end], &mut self.converted);
+        self.converted.split_at(first)
     }
 }
 

@@ -15,7 +15,7 @@ use outcap::render::color_enabled_in;
 use outcap::sys::stream::Stream;
 
 use crate::boundary::{enter, into_js, options, pack, string};
-use crate::strings::Wide;
+use crate::strings::Builder;
 use handle::{Handle, State};
 
 /// In an event's head, the bit that says its payload is JSON. The bits below are its kind.
@@ -240,9 +240,9 @@ pub fn render<'env>(
         return into_js(env, enter(|| state.log.render(id(command), view))?);
     }
     // Its marks are never ASCII, so it need not exist as UTF-8 first.
-    let mut wide = Wide::new(enter(|| state.log.markdown_size(id(command)))?);
-    enter(|| state.log.markdown_pieces(id(command), |piece| wide.push(piece)))?;
-    wide.into_js(env)
+    let mut text = Builder::new(enter(|| state.log.markdown_size(id(command)))?);
+    enter(|| state.log.markdown_pieces(id(command), |piece| text.push(piece)))?;
+    text.into_js(env)
 }
 
 /// A reply for a command.

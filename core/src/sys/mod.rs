@@ -11,3 +11,4 @@ pub mod mirror;
 pub mod pipe;
 pub mod redirect;
 pub mod stream;
+pub mod vector;

@@ -8,7 +8,7 @@ use super::{Changes, CleanOptions};
 use crate::Result;
 
 /// How much input goes through all stages at once, so that it stays in the processor's cache.
-pub const BLOCK: usize = 32 << 10;
+const BLOCK: usize = 32 << 10;
 
 /// Cleans one stream. How the stream is cut into pieces changes neither the text nor the counts.
 pub struct Cleaner {
@@ -23,10 +23,13 @@ impl Cleaner {
     /// A cleaner for one stream. `terminal_by_default` holds when the options leave it open.
     pub fn new(options: &CleanOptions, terminal_by_default: bool) -> Result<Self> {
         let terminal = options.terminal.unwrap_or(terminal_by_default);
+        let shield = Shield::new(&options.secrets, terminal);
+        // A secret that lost one of its controls would no longer be found.
+        let disarms = terminal && shield.is_none();
         Ok(Self {
-            decoder: Decoder::new(options.encoding.as_deref())?,
+            decoder: Decoder::new(options.encoding.as_deref())?.disarming(disarms),
             guard: JsonGuard::new(terminal, &options.secrets),
-            shield: Shield::new(&options.secrets, terminal),
+            shield,
             view: View::new(terminal),
             bytes_read: 0,
         })

@@ -2,6 +2,8 @@
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
+use super::repair::Repair;
+use super::scan::ESC;
 use crate::Result;
 use crate::error::codes;
 
@@ -17,10 +19,10 @@ enum Mode {
 /// Decodes one stream.
 pub struct Decoder {
     mode: Mode,
-    /// The start of a character or of a byte-order mark, whose end has yet to come.
+    /// The start of a character, a sequence or a byte-order mark, whose end has yet to come.
     carry: Vec<u8>,
     scratch: String,
-    invalid_bytes: u64,
+    repair: Repair,
 }
 
 impl Decoder {
@@ -33,12 +35,18 @@ impl Decoder {
         let expected = "a WHATWG encoding label, such as utf-16le, windows-1252 or shift_jis";
         let encoding = encoding.ok_or_else(|| codes::invalid_option("encoding", expected))?;
         let mode = Mode::Start(encoding);
-        Ok(Self { mode, carry: Vec::new(), scratch: String::new(), invalid_bytes: 0 })
+        Ok(Self { mode, carry: Vec::new(), scratch: String::new(), repair: Repair::default() })
     }
 
-    /// How many bytes have been replaced by U+FFFD.
+    /// Says whether to drop the controls in binary data, for text that goes to a terminal.
+    pub fn disarming(mut self, disarms: bool) -> Self {
+        self.repair.disarms = disarms;
+        self
+    }
+
+    /// How many bytes have been replaced by U+FFFD, or dropped from binary data.
     pub fn invalid_bytes(&self) -> u64 {
-        self.invalid_bytes
+        self.repair.replaced
     }
 
     /// Decodes the next bytes. Valid UTF-8 is not copied.
@@ -77,18 +85,28 @@ impl Decoder {
         }
         self.scratch.clear();
         if let Mode::Other(decoder) = &mut self.mode {
-            self.invalid_bytes += transcode(decoder, bytes, last, &mut self.scratch);
+            self.repair.replaced += transcode(decoder, bytes, last, &mut self.scratch);
             return None;
         }
         if !last && let Some(cut) = cut_character(bytes) {
             self.carry.extend_from_slice(&bytes[cut..]);
             bytes = &bytes[..cut];
         }
-        let text = simdutf8::basic::from_utf8(bytes).ok();
-        if text.is_none() {
-            self.invalid_bytes += repair(bytes, &mut self.scratch);
+        if self.repair.is_idle()
+            && let Ok(text) = simdutf8::basic::from_utf8(bytes)
+        {
+            return Some(text);
         }
-        text
+        // In binary data, the byte after an ESC decides what becomes of it.
+        if !last
+            && self.carry.is_empty()
+            && let [before @ .., ESC] = bytes
+        {
+            self.carry.push(ESC);
+            bytes = before;
+        }
+        self.repair.run(bytes, &mut self.scratch);
+        None
     }
 }
 
@@ -104,20 +122,7 @@ fn cut_character(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-/// Appends UTF-8 with U+FFFD for each invalid sequence, and returns how many bytes were invalid.
-fn repair(bytes: &[u8], out: &mut String) -> u64 {
-    let mut invalid = 0;
-    for chunk in bytes.utf8_chunks() {
-        out.push_str(chunk.valid());
-        if !chunk.invalid().is_empty() {
-            out.push(char::REPLACEMENT_CHARACTER);
-            invalid += chunk.invalid().len() as u64;
-        }
-    }
-    invalid
-}
-
-/// The same as [`repair`], for any other encoding.
+/// Appends text with U+FFFD for each invalid sequence, and returns how many bytes were invalid.
 fn transcode(
     decoder: &mut encoding_rs::Decoder,
     mut bytes: &[u8],

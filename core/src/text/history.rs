@@ -12,6 +12,9 @@ pub const REACH_BYTES: usize = 64 << 10;
 /// How much released text stays readable, to show as progress.
 pub const RECENT_BYTES: usize = 1024;
 
+/// How much new text makes it worth finding what has gone out of reach.
+const RELEASE_STEP: usize = 1024;
+
 /// Text in three parts, by offset: released, then final, then within reach.
 #[derive(Default)]
 pub struct History {
@@ -27,6 +30,8 @@ pub struct History {
     lines_ever: u64,
     lines_in_reach: usize,
     nuls: u64,
+    /// The length after the last release.
+    last_len: usize,
 }
 
 impl History {
@@ -86,9 +91,10 @@ impl History {
         self.lines_ever
     }
 
-    /// How many complete lines are within reach, as of the last release.
+    /// How many complete lines are held.
     pub fn held_lines(&self) -> usize {
-        self.lines_in_reach
+        let uncounted = scan::count_lines(&self.bytes[self.counted..self.len]);
+        self.lines_in_reach + uncounted
     }
 
     /// Takes back what is within reach of the unfinished last line.
@@ -157,6 +163,12 @@ impl History {
         self.raise_floor(self.len);
     }
 
+    /// Whether enough has been added, or put out of reach, to be worth a release.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.len >= self.last_len + RELEASE_STEP || self.released < self.floor
+    }
+
     /// Appends the text that has gone out of reach, when `open` more lines follow this history.
     #[inline]
     pub fn release(&mut self, open: usize, out: &mut String) {
@@ -172,6 +184,7 @@ impl History {
             self.released = self.floor;
             self.compact();
         }
+        self.last_len = self.len;
     }
 
     /// Forgets released text, seldom enough that moving the rest costs little.

@@ -14,6 +14,7 @@ mod json_guard;
 mod mask;
 mod mask_error;
 mod mask_json;
+mod repair;
 mod row;
 mod scan;
 mod secrets;
@@ -34,6 +35,9 @@ use escape::{Action, Parser};
 
 /// What stands for NUL, which would otherwise join the fields that it separates.
 const NUL_MARK: &str = "␀";
+
+/// Past this size, the cost of making a [`Cleaner`] is lost in that of its work.
+const SHORT: usize = 1024;
 
 option_set! {
     /// How bytes become text.
@@ -69,24 +73,48 @@ impl AddAssign for Changes {
 
 /// Cleans a whole input. `terminal` is on unless the options turn it off.
 pub fn clean(input: &[u8], options: &CleanOptions) -> Result<String> {
+    if input.len() <= SHORT
+        && let Ok(text) = simdutf8::basic::from_utf8(input)
+        && let Some(text) = clean_short(text, options)
+    {
+        return Ok(text);
+    }
     clean_with(input.len(), options, |cleaner, out| cleaner.feed(input, out))
 }
 
-/// The same as [`clean`] for input that is text already, so `encoding` does not apply.
-pub fn clean_text(text: &str, options: &CleanOptions) -> Result<String> {
-    clean_with(text.len(), options, |cleaner, out| cleaner.feed_text(text, out))
+/// The same as [`clean`] for input that is text already, so `encoding` does not apply. Text that
+/// [`is_clean`] is not copied.
+pub fn clean_text<'a>(text: &'a str, options: &CleanOptions) -> Result<Cow<'a, str>> {
+    if is_clean(text, options) {
+        return Ok(text.into());
+    }
+    let long = || clean_with(text.len(), options, |cleaner, out| cleaner.feed_text(text, out));
+    clean_short(text, options).map_or_else(long, Ok).map(Cow::Owned)
 }
 
-/// The same as [`clean_text`] for UTF-16, in which a lone surrogate becomes U+FFFD.
-pub fn clean_utf16(mut units: &[u16], options: &CleanOptions) -> Result<String> {
-    clean_with(units.len(), options, |cleaner, out| {
-        let mut block = "\0".repeat((units.len() * 3).min(cleaner::BLOCK));
-        while !units.is_empty() {
-            let (read, written) = encoding_rs::mem::convert_utf16_to_str_partial(units, &mut block);
-            cleaner.feed_text(&block[..written], out);
-            units = &units[read..];
-        }
-    })
+/// Whether it is plain to see that cleaning would not change `text`. If that holds of each piece of
+/// a text, it holds of the whole.
+#[inline]
+pub fn is_clean(text: &str, options: &CleanOptions) -> bool {
+    needs_only_a_view(text, options) && scan::plain_len(text.as_bytes()) == text.len()
+}
+
+#[inline]
+fn needs_only_a_view(text: &str, options: &CleanOptions) -> bool {
+    options.secrets.is_empty() && options.encoding.is_none() && !text.starts_with('\u{feff}')
+}
+
+/// Cleans a short text in which nothing is redrawn, in less time than a [`Cleaner`] takes to make.
+#[inline]
+fn clean_short(text: &str, options: &CleanOptions) -> Option<String> {
+    if text.len() > SHORT || !needs_only_a_view(text, options) {
+        return None;
+    }
+    // Not zeros, which would take the allocator's slow path.
+    let mut out = vec![b' '; text.len() * NUL_MARK.len() + scan::STEP];
+    let copied = scan::copy_text(text.as_bytes(), &mut out, options.terminal.unwrap_or(true));
+    out.truncate(copied.written);
+    (copied.read == text.len()).then(|| String::from_utf8(out).ok())?
 }
 
 fn clean_with(

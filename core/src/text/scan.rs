@@ -3,12 +3,13 @@
 use wide::u8x16;
 
 use super::NUL_MARK;
+use crate::sys::vector;
 
 /// How many bytes one step looks at, and so how far [`copy_text`] may write past its text.
 pub const STEP: usize = 64;
 
 const BACKSPACE: u8 = 0x08;
-const ESC: u8 = 0x1b;
+pub const ESC: u8 = 0x1b;
 const DEL: u8 = 0x7f;
 /// The first byte of U+0080 to U+00BF, of which the first 32 are controls.
 pub const C1_LEAD: u8 = 0xc2;
@@ -77,8 +78,37 @@ pub struct Copied {
 ///
 /// `to` must have room for a mark for each byte, and a [`STEP`] more: whole blocks are copied,
 /// which is cheaper than copying an exact length.
+#[inline]
 pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> Copied {
-    let (mut start, mut read, mut written, mut nuls) = (0, 0, 0, 0);
+    let (mut read, mut written, mut nuls) = (0, 0, 0);
+    loop {
+        let (rest, room) = (&from[read..], &mut to[written..]);
+        let (taken, put) = vector::drop_styles(rest, room, terminal)
+            .unwrap_or_else(|| drop_styles(rest, room, terminal));
+        read += taken;
+        written += put;
+        read += match from[read..] {
+            [ESC, b'[', b'0', b'K', ..] => 4,
+            [b'\r', b'\r', b'\n', ..] if terminal => 2,
+            [0, ..] => {
+                let count = from[read..].iter().take_while(|&&byte| byte == 0).count();
+                let marks = &mut to[written..][..count * NUL_MARK.len()];
+                for mark in marks.chunks_exact_mut(NUL_MARK.len()) {
+                    mark.copy_from_slice(NUL_MARK.as_bytes());
+                }
+                written += marks.len();
+                nuls += count as u64;
+                count
+            }
+            _ => return Copied { read, written, nuls },
+        };
+    }
+}
+
+/// The part of [`copy_text`] that meets the commonest controls: colours, `ESC [ K` and CRLF.
+/// Returns how much it read and wrote.
+fn drop_styles(from: &[u8], to: &mut [u8], terminal: bool) -> (usize, usize) {
+    let (mut start, mut read, mut written) = (0, 0, 0);
     let mut spare = None;
     // Blocks are a fixed step apart, so that the scan of one need not wait for the one before it.
     loop {
@@ -98,18 +128,10 @@ pub fn copy_text(from: &[u8], to: &mut [u8], terminal: bool) -> Copied {
                 Some(length) => length,
                 None => match from[at..] {
                     [ESC, b'[', b'K', ..] => 3,
-                    [ESC, b'[', b'0', b'K', ..] => 4,
                     [b'\r', b'\n', ..] if terminal => 1,
-                    [b'\r', b'\r', b'\n', ..] if terminal => 2,
                     [b'\r' | BACKSPACE, ..] if !terminal => 0,
                     [C1_LEAD, 0xa0..=0xff, ..] => 0,
-                    [0, ..] => {
-                        nuls += 1;
-                        to[written..][..NUL_MARK.len()].copy_from_slice(NUL_MARK.as_bytes());
-                        written += NUL_MARK.len();
-                        1
-                    }
-                    _ => return Copied { read: at, written, nuls },
+                    _ => return (at, written),
                 },
             };
             read = at + dropped;
@@ -142,4 +164,51 @@ pub fn lines_len(bytes: &[u8], mut count: usize) -> usize {
         at += STRIDE;
     }
     memchr::memchr_iter(b'\n', &bytes[at..]).nth(count - 1).map_or(bytes.len(), |end| at + end + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each way to scan that this processor has, against a reading of one control at a time.
+    #[test]
+    fn every_scan_drops_the_same_styles() {
+        let usual = ["word 12;m[K", "\x1b[m", "\x1b[1;32m", "\x1b[K", "\r\n", "\t", "£", "語", "0"];
+        let rare = ["\x1b", "\x1b[", "\x1b[2K", "\x1b[?1m", "\r", "\x08", "\0", "\x7f", "\u{9b}"];
+        let long = format!("\x1b[{}m", "38:5;".repeat(30));
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let (count, terminal) = (rng.usize(..80), rng.bool());
+            let pieces = (0..count).map(|_| match rng.u8(..50) {
+                0 => *rng.choice(&rare).unwrap(),
+                1 => &long,
+                _ => rng.choice(&usual).unwrap(),
+            });
+            let text: String = pieces.collect();
+            let (from, mut read, mut kept) = (text.as_bytes(), 0, Vec::new());
+            while let rest @ [byte, ..] = &from[read..] {
+                read += match style_len(rest) {
+                    Some(length) => length,
+                    None if rest.starts_with(b"\x1b[K") => 3,
+                    None if terminal && rest.starts_with(b"\r\n") => 1,
+                    None if starts_with_control(rest)
+                        && (terminal || !b"\r\x08".contains(byte)) =>
+                    {
+                        break;
+                    }
+                    None => {
+                        kept.push(*byte);
+                        1
+                    }
+                };
+            }
+            let mut to = vec![0; from.len() + STEP];
+            assert_eq!(drop_styles(from, &mut to, terminal), (read, kept.len()), "{text:?}");
+            assert_eq!(to[..kept.len()], kept);
+            to.fill(0);
+            if let Some(done) = vector::drop_styles(from, &mut to, terminal) {
+                assert_eq!((done, &to[..kept.len()]), ((read, kept.len()), &kept[..]), "{text:?}");
+            }
+        }
+    }
 }

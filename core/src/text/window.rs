@@ -323,10 +323,12 @@ impl Window {
         }
     }
 
-    /// Appends the text that has gone out of reach.
+    /// Appends the text that has gone out of reach. Small writes are gathered first.
     #[inline]
     pub fn release(&mut self, out: &mut String) {
-        self.history.release(self.rows.len().saturating_sub(1), out);
+        if self.history.is_due() {
+            self.history.release(self.rows.len().saturating_sub(1), out);
+        }
     }
 
     /// Puts the lines above the cursor out of reach.

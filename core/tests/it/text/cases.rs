@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use outcap::text::{Changes, CleanOptions, Cleaner, clean, clean_text, clean_utf16, strip};
+use outcap::text::{Changes, CleanOptions, Cleaner, clean, clean_text, strip};
 
-use super::{cleaned, cleaned_with, document, shown};
+use super::{cleaned, cleaned_at_random, cleaned_with, document, shown};
 
 fn replaced(replaced_bytes: u64) -> Changes {
     Changes { replaced_bytes, ..Changes::default() }
@@ -122,8 +122,6 @@ fn text_is_not_decoded_again() {
     let text = "é🍋\u{feff}\x1b[1m\r\n".repeat(9000);
     let (marked, expected) = (format!("\u{feff}{text}"), "é🍋\u{feff}\n".repeat(9000));
     assert!(clean_text(&marked, &encoded("latin1")).unwrap() == expected);
-    let units: Vec<_> = marked.encode_utf16().chain([0xd83c]).collect();
-    assert!(clean_utf16(&units, &encoded("utf-16be")).unwrap() == expected + "\u{fffd}");
 }
 
 #[test]
@@ -140,6 +138,44 @@ fn only_mostly_undecodable_input_is_binary() {
     assert!(!is_binary(&b"d\xe9j\xe0 vu, na\xefve\n".repeat(100)));
     assert!(!is_binary(&b"./src/a.c\0".repeat(100)));
     assert!(!is_binary(b"\xff"));
+}
+
+#[test]
+fn binary_data_harms_no_text_around_it() {
+    let (mut random, mut noise) = (fastrand::Rng::with_seed(3), [0; 3000]);
+    for _ in 0..300 {
+        random.fill(&mut noise);
+        let before = b"first\nsecond \xff\x01\r\x1bM\x1b(0\x1b]".as_slice();
+        let after = "last é words 語, \x1b[31mred\x1b[0m\n10%\r20%\n".as_bytes();
+        // Whole sequences are obeyed wherever they are.
+        noise.iter_mut().filter(|byte| **byte == b'[').for_each(|byte| *byte = 0xff);
+        let input = [before, &noise, after].concat();
+        let (text, _) = cleaned_at_random(&input, 40, &CleanOptions::default(), &mut random);
+        assert!(text.starts_with("first\nsecond \u{fffd}M(0]"), "{text}");
+        assert!(text.ends_with("last é words 語, red\n20%\n"), "{text}");
+
+        let is_shown = |c: &char| !c.is_control() || "\0\t\n".contains(*c);
+        let shown: String = String::from_utf8_lossy(&noise).chars().filter(is_shown).collect();
+        assert!(text.contains(&shown.replace('\0', "␀")));
+    }
+    assert_eq!(cleaned(b"\xff\0\x1b\x1b[1mok\xc2\x9b"), ("\u{fffd}␀ok".into(), replaced(3)));
+    // Text in another encoding is not binary data.
+    assert_eq!(cleaned(b"\x1b]0;\xe9\x07\xe9 1\r\xe9 2").0, "\u{fffd} 2");
+}
+
+#[test]
+fn a_short_text_is_cleaned_as_a_stream_is() {
+    let pieces = ["a", "é\n", "\x1b[1m", "\x1b[0K", "\r\n", "\r", "\0", "\u{feff}", "[\"\x7f"];
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..2000 {
+        let text: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..9)]).collect();
+        for options in [CleanOptions::default(), document()] {
+            let (expected, _) = cleaned_with(&text, &options);
+            assert_eq!(clean(text.as_bytes(), &options).unwrap(), expected, "{text:?}");
+            assert_eq!(clean_text(&text, &options).unwrap(), expected, "{text:?}");
+        }
+    }
+    assert!(matches!(clean_text("plain £\n", &document()), Ok(Cow::Borrowed(_))));
 }
 
 #[test]
