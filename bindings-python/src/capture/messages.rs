@@ -1,17 +1,17 @@
 //! The methods that say one message, as plain `METH_O` functions.
 //!
 //! PyO3's parsing of arguments takes as long as keeping a message. So the usual case, a string that
-//! is not shown, is handled here, and every other goes on to the method `_say`.
+//! is not shown, is handled here, and every other goes on to `Capture::say`.
 
 use std::ffi::CStr;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use outcap::capture::{Event, Kind};
 use pyo3::ffi::{self, PyObject};
-use pyo3::intern;
 use pyo3::prelude::*;
 
 use super::{Any, Capture, Scope};
+use crate::boundary::enter;
 use crate::values::exact_str;
 
 /// Adds the methods to the class.
@@ -68,16 +68,19 @@ unsafe extern "C" fn say<const KIND: usize>(
             Borrowed::from_ptr(py, message),
         )
     };
-    let kept = catch_unwind(AssertUnwindSafe(|| keep(this.get(), Kind::ALL[KIND], &message)));
-    if let Ok(Some(())) = kept {
-        return py.None().into_ptr();
-    }
-    this.call_method1(intern!(py, "_say"), (KIND, message)).map(Bound::into_ptr).unwrap_or_else(
-        |error| {
+    let (this, kind) = (this.get(), Kind::ALL[KIND]);
+    let said = catch_unwind(AssertUnwindSafe(|| match keep(this, kind, &message) {
+        Some(()) => Ok(()),
+        // Unless PyO3 knows that we are attached, it puts off freeing what is dropped.
+        None => Python::attach(|_| this.say(kind, &message, "")),
+    }));
+    match said.unwrap_or_else(|panic| enter(py, || resume_unwind(panic))) {
+        Ok(()) => py.None().into_ptr(),
+        Err(error) => {
             error.restore(py);
             std::ptr::null_mut()
-        },
-    )
+        }
+    }
 }
 
 /// Keeps `message` if this is the usual case.

@@ -175,11 +175,6 @@ impl Capture {
         self.here(py, |capture, _| Ok(capture.core.lock().display.verbosity()))
     }
 
-    /// The rest of each method in messages.rs.
-    fn _say(&self, kind: usize, message: &Any<'_>) -> PyResult<()> {
-        self.say(Kind::ALL[kind], message, "")
-    }
-
     /// Report a failure, on stderr and even when quiet. An exception gives its own type.
     #[pyo3(signature = (message, r#type = None))]
     fn error(&self, message: &Any<'_>, r#type: Option<&Any<'_>>) -> PyResult<()> {

@@ -94,26 +94,34 @@ impl Groups {
     fn write_open(self, out: &mut String) {
         out.reserve(FRAME_BYTES);
         out.push('{');
-        for (kind, mut items) in MESSAGES.iter().zip(self.messages) {
+        for (kind, items) in MESSAGES.iter().zip(self.messages) {
             out.push('"');
             out.push_str(kind.name());
             out.push_str("\":[");
-            // The longer of the two stays where it is, since new memory costs more than a move.
-            if items.len() > out.len() {
-                items.insert_str(0, out);
-                *out = items;
-            } else {
-                out.push_str(&items);
-            }
+            append(out, items);
             out.push_str("],");
         }
         out.push_str(r#""data":{"#);
         for (title, items) in self.data {
             separate(out);
             write_string(out, &title);
-            out.extend([":[", &items, "]"]);
+            out.push_str(":[");
+            append(out, items);
+            out.push(']');
         }
-        out.extend([r#"},"raw":["#, &self.raw, "]"]);
+        out.push_str(r#"},"raw":["#);
+        append(out, self.raw);
+        out.push(']');
+    }
+}
+
+/// The longer of the two stays where it is, since new memory costs more than a move.
+fn append(out: &mut String, mut items: String) {
+    if items.len() > out.len() {
+        items.insert_str(0, out);
+        *out = items;
+    } else {
+        out.push_str(&items);
     }
 }
 
