@@ -56,17 +56,19 @@ def test_json_that_there_is_no_room_to_convert_stays_as_text(on_small_disk, tmp_
 
 
 def test_a_read_only_store_is_read_and_takes_nothing(on_small_disk):
-    page, answer, large, small = on_small_disk(r"""
+    page, answer, large, small, cleanup = on_small_disk(r"""
         id=$(seq 5000 | outcap fit | sed -n 's/More: outcap grep \([a-z0-9]*\).*/\1/p')
         mount -o remount,ro,bind "$OUTCAP_DIR"
         outcap read $id --line -1 --json
         outcap query $id length --json
         outcap run --json -- seq 5000
         outcap run --json -- printf 'a\rb'
+        outcap cleanup --max-age-days 0 --json 2>&1 | tr -d '\n'
     """)
     assert (page["data"], answer["data"]) == ("5000\n", [5000])
     assert "5000" in large["digest"] and "Read-only" in large["error"]["message"]
     assert small["data"]["stdout"] == "b" and "raw_id" not in small
+    assert "Cannot remove 1 output" in cleanup["message"] and "Read-only" in cleanup["message"]
 
 
 # Each host takes all its descriptors, and tries a call with 0, 1, 2… of them free. It prints each

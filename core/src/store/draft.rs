@@ -68,7 +68,7 @@ impl Draft {
 
     /// Opens the visible file for reading. It stays readable when the draft is dropped.
     pub fn reopen(&self) -> io::Result<std::fs::File> {
-        self.folder.read(&self.header.file)
+        Ok(self.folder.read(&self.header.file)?.0)
     }
 
     pub(super) fn create_raw(&self) -> io::Result<OwnFile> {
@@ -108,7 +108,7 @@ impl Drop for Draft {
     fn drop(&mut self) {
         match self.owner {
             Some(owner) if owner.is_here() => {
-                sweep::remove(&self.folder, &self.id, Some(&self.header.file));
+                let _ = sweep::remove(&self.folder, &self.id, Some(&self.header.file));
             }
             Some(_) => {}
             // Closing would not be enough while a forked child shares the descriptor.

@@ -43,13 +43,12 @@ impl Stored {
             _ => place.unreadable(&error),
         };
         let open = |name: &str, bytes: u64| {
-            let file = folder.read(name).map_err(failed)?;
-            let found = file.metadata().map_err(failed)?.len();
+            let (file, found) = folder.read(name).map_err(failed)?;
             let changed = || codes::output_damaged(id, format!("{bytes} bytes became {found}"));
             if found == bytes { Ok(file) } else { Err(changed()) }
         };
 
-        let mut meta = BufReader::new(folder.read(&Part::Meta.name(entry)).map_err(failed)?);
+        let mut meta = BufReader::new(folder.read(&Part::Meta.name(entry)).map_err(failed)?.0);
         let (header, mut contents) = match Meta::read(&mut meta).map_err(failed)? {
             Meta::Finished(header, contents) => (header, contents),
             Meta::Newer(version) => return Err(codes::output_too_new(id, version)),
@@ -113,7 +112,7 @@ impl Stored {
     /// Removes an output whose id was never given out.
     pub fn remove(&self, place: &Place) {
         if let Ok(Some(folder)) = place.existing() {
-            super::sweep::remove(&folder, &self.id, Some(&self.name));
+            let _ = super::sweep::remove(&folder, &self.id, Some(&self.name));
         }
     }
 

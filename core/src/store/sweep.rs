@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use super::layout::{self, Contents, FileKind, Header, Meta, Part};
 use super::{MAX_AGE_DAYS, Place};
-use crate::error::Result;
-use crate::forms::Forms;
+use crate::error::{Result, codes};
+use crate::forms::{Forms, counted};
 use crate::option_set;
 use crate::options::OptionSet;
-use crate::sys::folder::{Facts, Folder};
+use crate::sys::folder::{Facts, Folder, reason};
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 
@@ -38,6 +38,14 @@ pub struct Removed {
     pub removed_count: u64,
     /// The size of all their files.
     pub freed_bytes: u64,
+}
+
+/// What a look through the folder has removed, and what it could not.
+#[derive(Default)]
+pub struct Sweep {
+    removed: Removed,
+    /// How many outputs stayed, and why the first did.
+    refused: Option<(u64, io::Error)>,
 }
 
 /// One stored output.
@@ -70,20 +78,26 @@ pub struct Entry {
 }
 
 /// Removes outputs past an age, and whatever a killed writer left. No other file is touched.
+///
+/// If some cannot be removed, the others still are, and the error says why.
 pub fn cleanup(options: &CleanupOptions) -> Result<Removed> {
     options.validate()?;
     let Some(folder) = options.place.existing()? else { return Ok(Removed::default()) };
-    let mut removed = Removed::default();
-    let entries = scan(&folder, Some(&mut removed)).map_err(|e| options.place.unreadable(&e))?;
+    let mut sweep = Sweep::default();
+    let entries = scan(&folder, Some(&mut sweep)).map_err(|e| options.place.unreadable(&e))?;
     let session = options.session.as_deref().map(layout::session_hash);
     for entry in entries {
         if session.as_ref().is_none_or(|hash| *hash == entry.header.session_hash)
             && entry.is_older_than(options.max_age_days)
         {
-            entry.remove(&folder, &mut removed);
+            entry.remove(&folder, &mut sweep);
         }
     }
-    Ok(removed)
+    let Some((count, error)) = sweep.refused else { return Ok(sweep.removed) };
+    let (outputs, dir) = (counted(count, "output"), folder.path().to_string_lossy());
+    let mut error = codes::store_uncleanable(outputs, &*dir, reason(&error));
+    error.context.insert("removed_count".into(), sweep.removed.removed_count.into());
+    Err(error)
 }
 
 /// The stored outputs, oldest first.
@@ -101,13 +115,13 @@ pub fn list(place: &Place) -> Result<Vec<Listed>> {
     Ok(listed.collect())
 }
 
-/// The finished outputs, oldest first. Given `removed`, what dead writers left is removed.
-pub fn scan(folder: &Folder, mut removed: Option<&mut Removed>) -> io::Result<Vec<Entry>> {
+/// The finished outputs, oldest first. Given a `sweep`, what dead writers left is removed.
+pub fn scan(folder: &Folder, mut sweep: Option<&mut Sweep>) -> io::Result<Vec<Entry>> {
     let mut ids = HashSet::new();
     folder.each_name(|name| ids.extend(Part::owner(name).map(str::to_owned)))?;
     // An output that cannot be examined, such as another user's, is left alone.
     let examined =
-        ids.into_iter().filter_map(|id| examine(folder, id, removed.as_deref_mut()).ok()?);
+        ids.into_iter().filter_map(|id| examine(folder, id, sweep.as_deref_mut()).ok()?);
     let mut entries: Vec<Entry> = examined.collect();
     // The stderr of an output that is being stored is a part of it.
     let held = entries.iter().filter(|entry| entry.held);
@@ -117,18 +131,14 @@ pub fn scan(folder: &Folder, mut removed: Option<&mut Removed>) -> io::Result<Ve
     Ok(entries)
 }
 
-fn examine(
-    folder: &Folder,
-    id: String,
-    removed: Option<&mut Removed>,
-) -> io::Result<Option<Entry>> {
+fn examine(folder: &Folder, id: String, sweep: Option<&mut Sweep>) -> io::Result<Option<Entry>> {
     let mut header = None;
     // The lock is kept until the removal is over, so that a writer that is just starting sees it.
     let meta = match folder.read(&Part::Meta.name(&id)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         other => Some(other?),
     };
-    if let Some(meta) = &meta {
+    if let Some((meta, meta_bytes)) = &meta {
         let lock = meta.try_lock_shared();
         match Meta::read(BufReader::with_capacity(1024, meta))? {
             Meta::Newer(_) => return Ok(None),
@@ -136,8 +146,7 @@ fn examine(
             Meta::Unfinished(started) => header = started,
             Meta::Finished(header, contents) => {
                 if let Some(Facts { bytes, modified }) = folder.facts(&header.file)? {
-                    let hidden =
-                        contents.raw_bytes.unwrap_or(0).saturating_add(meta.metadata()?.len());
+                    let hidden = contents.raw_bytes.unwrap_or(0).saturating_add(*meta_bytes);
                     let bytes = bytes.saturating_add(hidden).saturating_add(contents.flips << 3);
                     let held = matches!(lock, Err(TryLockError::WouldBlock));
                     return Ok(Some(Entry { id, header, contents, modified, bytes, held }));
@@ -145,23 +154,21 @@ fn examine(
             }
         }
     }
-    if let Some(removed) = removed {
+    if let Some(sweep) = sweep {
         let file = header.map(|header| header.file);
         let names = Part::ALL.iter().map(|part| part.name(&id)).chain(file.clone());
         let bytes: u64 = names.filter_map(|name| Some(folder.facts(&name).ok()??.bytes)).sum();
-        if remove(folder, &id, file.as_deref()) {
-            removed.count(bytes);
-        }
+        sweep.count(remove(folder, &id, file.as_deref()), bytes);
     }
     Ok(None)
 }
 
 /// Removes an output's files, and says whether this call removed the last of them.
-pub fn remove(folder: &Folder, id: &str, file: Option<&str>) -> bool {
+pub fn remove(folder: &Folder, id: &str, file: Option<&str>) -> io::Result<bool> {
     if let Some(file) = file {
-        folder.remove(file);
+        folder.remove(file)?;
     }
-    Part::ALL.iter().fold(false, |_, part| folder.remove(&part.name(id)))
+    Part::ALL.iter().try_fold(false, |_, part| folder.remove(&part.name(id)))
 }
 
 impl Entry {
@@ -170,18 +177,24 @@ impl Entry {
     }
 
     /// Removes the output unless its writer still holds it, and says whether it has gone.
-    pub fn remove(&self, folder: &Folder, removed: &mut Removed) -> bool {
-        if !self.held && remove(folder, &self.id, Some(&self.header.file)) {
-            removed.count(self.bytes);
-        }
-        !self.held
+    pub fn remove(&self, folder: &Folder, sweep: &mut Sweep) -> bool {
+        !self.held && sweep.count(remove(folder, &self.id, Some(&self.header.file)), self.bytes)
     }
 }
 
-impl Removed {
-    fn count(&mut self, bytes: u64) {
-        self.removed_count += 1;
-        self.freed_bytes = self.freed_bytes.saturating_add(bytes);
+impl Sweep {
+    /// Notes how the removal of an output of `bytes` went, and says whether it has gone.
+    fn count(&mut self, removal: io::Result<bool>, bytes: u64) -> bool {
+        let has_gone = removal.is_ok();
+        match removal {
+            Ok(true) => {
+                self.removed.removed_count += 1;
+                self.removed.freed_bytes = self.removed.freed_bytes.saturating_add(bytes);
+            }
+            Ok(false) => {}
+            Err(error) => self.refused.get_or_insert((0, error)).0 += 1,
+        }
+        has_gone
     }
 }
 
@@ -191,7 +204,7 @@ impl Forms for Removed {
     }
 
     fn to_text(&self) -> String {
-        let outputs = crate::forms::counted(self.removed_count, "output");
+        let outputs = counted(self.removed_count, "output");
         format!("Removed {outputs}, {} bytes\n", self.freed_bytes)
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::time::{Duration, SystemTime};
 
 use super::StoreOptions;
-use super::sweep::{Removed, SECONDS_A_DAY, scan};
+use super::sweep::{SECONDS_A_DAY, Sweep, scan};
 use crate::sys::folder::{Folder, read_at};
 
 const LEDGER: &str = ".outcap-usage";
@@ -58,16 +58,15 @@ pub fn make_room(failure: &io::Error, options: &StoreOptions) {
 
 /// Removes what has expired, then the oldest while the quota is passed. Gives what is left.
 fn sweep(folder: &Folder, options: &StoreOptions) -> io::Result<Ledger> {
-    let mut removed = Removed::default();
-    let mut entries = scan(folder, Some(&mut removed))?;
-    entries.retain(|e| !(e.is_older_than(options.max_age_days) && e.remove(folder, &mut removed)));
+    let mut sweep = Sweep::default();
+    let mut entries = scan(folder, Some(&mut sweep))?;
+    entries.retain(|e| !(e.is_older_than(options.max_age_days) && e.remove(folder, &mut sweep)));
     let mut bytes = entries.iter().fold(0_u64, |sum, entry| sum.saturating_add(entry.bytes));
     if bytes > options.max_total_bytes {
         // Some room to spare, or a full store would be swept for every output.
         let spare = if entries.len() as u64 > FEW { options.max_total_bytes / 16 } else { 0 };
         entries.retain(|entry| {
-            let gone =
-                bytes > options.max_total_bytes - spare && entry.remove(folder, &mut removed);
+            let gone = bytes > options.max_total_bytes - spare && entry.remove(folder, &mut sweep);
             bytes = bytes.saturating_sub(if gone { entry.bytes } else { 0 });
             !gone
         });

@@ -3,11 +3,12 @@
 use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind};
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags};
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Stat};
 use rustix::io::Errno;
 use rustix::process::{Resource, geteuid, getrlimit};
 
@@ -16,6 +17,7 @@ use rustix::process::{Resource, geteuid, getrlimit};
 pub struct Folder {
     fd: OwnedFd,
     path: PathBuf,
+    size_limit: OnceLock<u64>,
 }
 
 /// What a folder knows of one file.
@@ -68,7 +70,7 @@ impl Folder {
             }
             other => other?,
         };
-        Ok(Self { fd, path })
+        Ok(Self { fd, path, size_limit: OnceLock::new() })
     }
 
     /// The folder's absolute path.
@@ -78,31 +80,32 @@ impl Folder {
 
     /// Makes a new file that only this user can open.
     pub fn create(&self, name: &str) -> io::Result<OwnFile> {
-        self.file(name, OFlags::RDWR | OFlags::CREATE | OFlags::EXCL).map(OwnFile::new)
+        self.file(name, OFlags::RDWR | OFlags::CREATE | OFlags::EXCL).map(|file| self.own(file))
     }
 
     /// Opens a file to change it, making it if need be.
     pub fn update(&self, name: &str) -> io::Result<OwnFile> {
         let file = self.file(name, OFlags::RDWR | OFlags::CREATE)?;
-        if file.metadata()?.nlink() > 1 {
+        if regular(&file)?.st_nlink > 1 {
             return Err(io::Error::other("the file is a hard link"));
         }
-        Ok(OwnFile::new(file))
+        Ok(self.own(file))
     }
 
-    /// Opens a file to read it.
-    pub fn read(&self, name: &str) -> io::Result<File> {
-        self.file(name, OFlags::RDONLY)
+    /// Opens a file to read it, and gives its size.
+    pub fn read(&self, name: &str) -> io::Result<(File, u64)> {
+        let file = self.file(name, OFlags::RDONLY)?;
+        regular(&file).map(|stat| (file, stat.st_size as u64))
     }
 
     fn file(&self, name: &str, flags: OFlags) -> io::Result<File> {
         // Without NONBLOCK, opening a planted FIFO would wait for ever.
         let flags = flags | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::openat(&self.fd, name, flags, Mode::RUSR | Mode::WUSR)?);
-        if !flags.contains(OFlags::EXCL) && !file.metadata()?.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        Ok(file)
+        Ok(rustix::fs::openat(&self.fd, name, flags, Mode::RUSR | Mode::WUSR)?.into())
+    }
+
+    fn own(&self, file: File) -> OwnFile {
+        OwnFile { file, size_limit: *self.size_limit.get_or_init(size_limit) }
     }
 
     /// The size and age of a regular file, or `None` if the name holds none.
@@ -116,9 +119,13 @@ impl Folder {
         Ok(FileType::from_raw_mode(stat.st_mode).is_file().then_some(facts))
     }
 
-    /// Removes a name, and says whether this call did so.
-    pub fn remove(&self, name: &str) -> bool {
-        rustix::fs::unlinkat(&self.fd, name, AtFlags::empty()).is_ok()
+    /// Removes a file. Gives false if the name held none.
+    pub fn remove(&self, name: &str) -> io::Result<bool> {
+        match rustix::fs::unlinkat(&self.fd, name, AtFlags::empty()) {
+            Ok(()) => Ok(true),
+            Err(Errno::NOENT | Errno::ISDIR) => Ok(false),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Calls `visit` with each name that is UTF-8.
@@ -130,6 +137,16 @@ impl Folder {
     }
 }
 
+fn regular(file: &File) -> io::Result<Stat> {
+    let stat = rustix::fs::fstat(file)?;
+    let is_file = FileType::from_raw_mode(stat.st_mode).is_file();
+    if is_file { Ok(stat) } else { Err(io::Error::other("not a regular file")) }
+}
+
+fn size_limit() -> u64 {
+    getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
+}
+
 /// A file that we write.
 #[derive(Debug)]
 pub struct OwnFile {
@@ -138,13 +155,9 @@ pub struct OwnFile {
 }
 
 impl OwnFile {
-    fn new(file: File) -> Self {
-        Self { file, size_limit: getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX) }
-    }
-
     /// A file in the system's temp folder that has no name, and so needs no removal.
     pub fn nameless() -> io::Result<Self> {
-        tempfile::tempfile().map(Self::new)
+        tempfile::tempfile().map(|file| Self { file, size_limit: size_limit() })
     }
 
     /// Writes all of `bytes`. Passing `ulimit -f` is an error here, rather than a fatal SIGXFSZ.
@@ -157,7 +170,7 @@ impl OwnFile {
 
     /// Whether the file has lost its name.
     pub fn is_removed(&self) -> io::Result<bool> {
-        Ok(self.file.metadata()?.nlink() == 0)
+        Ok(rustix::fs::fstat(&self.file)?.st_nlink == 0)
     }
 
     /// The file, to read or lock it.

@@ -9,6 +9,10 @@ codes! {
         message: "Cannot read the store in '{dir}': {reason}",
         guidance: "Check the folder that the option dir or OUTCAP_DIR names",
     }
+    "STORE_UNAVAILABLE" store_uncleanable(outputs, dir, reason) {
+        message: "Cannot remove {outputs} from '{dir}': {reason}",
+        guidance: "Run the cleanup where that folder is writable",
+    }
     "INVALID_OUTPUT_ID" invalid_output_id(id) {
         message: "'{id}' is not an output id",
         guidance: "Pass the id from a reply, not a path",
