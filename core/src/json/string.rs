@@ -13,20 +13,25 @@ fn extra(byte: u8) -> u8 {
 ///
 /// A reply is capped both as text and as JSON. This is the larger of the two, so budgets use it.
 pub fn escaped_len(text: &str) -> usize {
-    // 32 escapes of 5 bytes cannot overflow the byte that sums them.
-    let blocks = text.as_bytes().chunks(32);
-    let added = blocks.map(|block| usize::from(block.iter().map(|&b| extra(b)).sum::<u8>()));
-    text.len() + added.sum::<usize>()
+    let (blocks, rest) = text.as_bytes().as_chunks::<BLOCK>();
+    blocks.iter().map(|block| block_len(block)).sum::<usize>() + block_len(rest)
+}
+
+/// This many escapes of 5 bytes cannot overflow the byte that sums them.
+const BLOCK: usize = 32;
+
+#[inline(always)]
+fn block_len(block: &[u8]) -> usize {
+    block.len() + usize::from(block.iter().map(|&byte| extra(byte)).sum::<u8>())
 }
 
 /// The longest start of `text`, in whole characters, whose [`escaped_len`] is at most `budget`.
-pub fn prefix_within(text: &str, budget: usize) -> &str {
-    let mut used = 0;
-    let end = text.bytes().position(|byte| {
-        used += 1 + usize::from(extra(byte));
-        used > budget
-    });
-    &text[..text.floor_char_boundary(end.unwrap_or(text.len()))]
+pub fn prefix_within(text: &str, mut budget: usize) -> &str {
+    let mut spend = |cost| budget.checked_sub(cost).map(|left| budget = left).is_some();
+    let blocks = text.as_bytes().as_chunks::<BLOCK>().0.iter();
+    let start = blocks.take_while(|block| spend(block_len(*block))).count() * BLOCK;
+    let rest = text.as_bytes()[start..].iter().take_while(|&&byte| spend(block_len(&[byte])));
+    &text[..text.floor_char_boundary(start + rest.count())]
 }
 
 /// Appends `text` as a JSON string.

@@ -26,15 +26,17 @@ impl Gathered {
     /// Adds as much of `bytes` as fits, spelling what is not text as `\xNN`. Gives how many it took.
     pub fn add_bytes(&mut self, bytes: &[u8]) -> usize {
         let raw = self.raw;
+        if !raw && let Ok(text) = simdutf8::basic::from_utf8(bytes) {
+            return self.add_start(text);
+        }
         let hidden = |c: char| raw && c.is_control() && c != '\n' && c != '\t';
         let mut taken = 0;
         for chunk in bytes.utf8_chunks() {
             for piece in chunk.valid().split_inclusive(hidden) {
                 let plain = piece.strip_suffix(hidden).unwrap_or(piece);
-                let fitting = prefix_within(plain, self.room);
-                self.add(fitting);
-                taken += fitting.len();
-                if fitting.len() < plain.len() || !self.spell(&piece.as_bytes()[plain.len()..]) {
+                let fitting = self.add_start(plain);
+                taken += fitting;
+                if fitting < plain.len() || !self.spell(&piece.as_bytes()[plain.len()..]) {
                     return taken;
                 }
                 taken += piece.len() - plain.len();
@@ -45,6 +47,13 @@ impl Gathered {
             taken += chunk.invalid().len();
         }
         taken
+    }
+
+    /// Adds as much of `text` as fits, and gives its length.
+    fn add_start(&mut self, text: &str) -> usize {
+        let fitting = prefix_within(text, self.room);
+        self.add(fitting);
+        fitting.len()
     }
 
     fn spell(&mut self, bytes: &[u8]) -> bool {
