@@ -46,12 +46,27 @@ struct Walk<'a, 'py> {
     cyclic: std::collections::BTreeMap<*mut ffi::PyObject, Bound<'py, PyAny>>,
     /// The dataclasses met so far, and the names of their fields.
     dataclasses: Vec<(Bound<'py, PyType>, Bound<'py, PyTuple>)>,
+    /// Records mostly share their key objects. These are the first to claim each slot, by address.
+    keys: Vec<Option<Key<'py>>>,
+}
+
+const KEY_SLOTS: usize = 256;
+/// A smaller value is done before remembering its keys would pay.
+const REMEMBER_AFTER: usize = 4096;
+const KEY_BYTES: usize = 32;
+
+/// A key, held so that its address stays its own, and its JSON with the colon.
+struct Key<'py> {
+    object: Bound<'py, PyAny>,
+    /// Padded to [`KEY_BYTES`], since a copy of fixed size takes no call.
+    padded: String,
+    len: usize,
 }
 
 impl<'a, 'py> Walk<'a, 'py> {
     fn new(out: &'a mut String, limit: usize, is_options: bool) -> Self {
-        let (ancestors, cyclic, dataclasses) = Default::default();
-        Self { out, limit, is_options, ancestors, cycles: 0, cyclic, dataclasses }
+        let (ancestors, cyclic, dataclasses, keys) = Default::default();
+        Self { out, limit, is_options, ancestors, cycles: 0, cyclic, dataclasses, keys }
     }
 
     /// Runs no Python code before it owns `value`, so `value` may be borrowed from a container.
@@ -129,10 +144,13 @@ impl<'a, 'py> Walk<'a, 'py> {
         depth: usize,
     ) -> PyResult<()> {
         self.out.push('[');
-        // SAFETY: `array` is live. Its size is read each time, since an item's code may change it.
-        for index in (0..).take_while(|&index| index < unsafe { size(array.as_ptr()) }) {
-            // SAFETY: the index is in range, and `write` takes an item that is only borrowed.
-            let item = unsafe { Borrowed::from_ptr(array.py(), item(array.as_ptr(), index)) };
+        // SAFETY: `array` is live.
+        for index in 0..unsafe { size(array.as_ptr()) } {
+            // SAFETY: the call checks the index, and `write` takes an item that is only borrowed.
+            let item =
+                unsafe { Borrowed::from_ptr_or_err(array.py(), item(array.as_ptr(), index)) };
+            // An item's code may have shortened the list.
+            let Ok(item) = item else { break };
             self.write(&item, depth)?;
             self.out.push(',');
         }
@@ -150,9 +168,7 @@ impl<'a, 'py> Walk<'a, 'py> {
             let (key, value) = unsafe {
                 (Borrowed::from_ptr(dict.py(), key), Borrowed::from_ptr(dict.py(), value))
             };
-            if let Some(key) = exact_str(&key) {
-                write_string(self.out, key);
-                self.out.push(':');
+            if self.key(&key) {
                 self.write(&value, depth)?;
             } else {
                 self.odd_field(&key.to_owned(), &value.to_owned(), depth)?;
@@ -161,6 +177,33 @@ impl<'a, 'py> Walk<'a, 'py> {
         }
         self.close('}');
         Ok(())
+    }
+
+    /// Writes `key` and a colon, if it is a plain string. This runs no Python code.
+    #[inline(always)]
+    fn key(&mut self, key: &Bound<'py, PyAny>) -> bool {
+        let (start, slot) = (self.out.len(), key.as_ptr().addr() / 16 % KEY_SLOTS);
+        let known = self.keys.get(slot).and_then(Option::as_ref);
+        if let Some(known) = known.filter(|known| known.object.is(key)) {
+            self.out.push_str(&known.padded[..KEY_BYTES]);
+            self.out.truncate(start + known.len);
+            return true;
+        }
+        let Some(text) = exact_str(key) else { return false };
+        write_string(self.out, text);
+        self.out.push(':');
+        if known.is_none() && start > REMEMBER_AFTER && self.out.len() - start <= KEY_BYTES {
+            self.remember(key, slot, start);
+        }
+        true
+    }
+
+    #[cold]
+    fn remember(&mut self, key: &Bound<'py, PyAny>, slot: usize, start: usize) {
+        let json = &self.out[start..];
+        let padded = [json, &" ".repeat(KEY_BYTES - json.len())].concat();
+        self.keys.resize_with(KEY_SLOTS, || None);
+        self.keys[slot] = Some(Key { object: key.clone(), padded, len: json.len() });
     }
 
     #[cold]

@@ -149,3 +149,9 @@ def test_past_128_levels_a_logged_value_is_cut_and_fit_refuses():
     with pytest.raises(outcap.StructuredError) as raised:
         outcap.fit(nested(5000))
     assert raised.value.code == "NESTING_TOO_DEEP"
+
+
+def test_keys_that_records_share_are_written_as_any_other():
+    keys = ["a", 'q"\n', "語" * 9, "é" * 15, "k" * 29, "k" * 30, *(f"key{n}" for n in range(600))]
+    records = [{key: n for key in keys[n % 3 :]} | {f"own{n}": 0} for n in range(9)]
+    assert outcap.fit(records, output_mode="legacy") == records
