@@ -1,6 +1,6 @@
 'use strict';
 
-const { isPromise, isUint8Array } = require('node:util').types;
+const { isAnyArrayBuffer, isPromise, isUint8Array } = require('node:util').types;
 const { raise } = require('./errors');
 const { unpack } = require('./forms');
 const { optionsJson, toJson } = require('./values');
@@ -24,6 +24,7 @@ const LONG = 256;
  * @param {Options} options
  */
 function send(call, data, options) {
+  if (isAnyArrayBuffer(data)) data = new Uint8Array(data);
   return typeof data === 'string' || isUint8Array(data)
     ? call(data, false, optionsJson(options))
     : call(toJson(data), true, optionsJson(options));

@@ -59,3 +59,9 @@ test("the host's own Node flags do not reach the filter", (t) => {
   t.after(() => delete process.env.NODE_OPTIONS);
   assert.deepEqual(outcap.fit([1, 2], { dir: tempDir(t), jqFilter: 'add' }).data, [3]);
 });
+
+test('an ArrayBuffer is bytes, as a Uint8Array is', async () => {
+  const { buffer } = new TextEncoder().encode('text\n');
+  assert.equal(outcap.fit(buffer).data, 'text\n');
+  assert.equal((await outcap.fitAsync(buffer)).data, 'text\n');
+});
