@@ -1,5 +1,7 @@
 //! Writes events back as JSON text.
 
+use std::borrow::Cow;
+
 use super::{Event, Scanner, Str, mend_surrogates};
 use crate::error::Result;
 
@@ -36,12 +38,8 @@ impl Writer {
             Event::StartArray => self.start(out, "["),
             Event::EndObject => self.end(out, '}'),
             Event::EndArray => self.end(out, ']'),
-            Event::Key(key) => {
-                self.string(out, key);
-                out.push_str(if self.pretty { ": " } else { ":" });
-                self.latest = Latest::Key;
-            }
-            Event::String(string) => self.string(out, string),
+            Event::Key(key) => self.write_key(out, &mended(key)),
+            Event::String(string) => self.write_raw(out, &mended(string)),
             Event::Number(number) => self.write_raw(out, number),
             Event::Bool(true) => self.write_raw(out, "true"),
             Event::Bool(false) => self.write_raw(out, "false"),
@@ -62,13 +60,15 @@ impl Writer {
         self.latest = Latest::Value;
     }
 
+    /// Appends a key that is already JSON text.
     #[inline]
-    fn string(&mut self, out: &mut String, string: Str) {
-        if string.is_escaped() {
-            self.write_raw(out, &mend_surrogates(string.raw()));
-        } else {
-            self.write_raw(out, string.raw());
+    pub fn write_key(&mut self, out: &mut String, json: &str) {
+        self.write_raw(out, json);
+        out.push(':');
+        if self.pretty {
+            out.push(' ');
         }
+        self.latest = Latest::Key;
     }
 
     fn start(&mut self, out: &mut String, bracket: &str) {
@@ -93,6 +93,11 @@ impl Writer {
             (0..self.depth).for_each(|_| out.push_str("  "));
         }
     }
+}
+
+#[inline]
+fn mended(string: Str<'_>) -> Cow<'_, str> {
+    if string.is_escaped() { mend_surrogates(string.raw()) } else { string.raw().into() }
 }
 
 /// One value, indented by two spaces, with no final newline.

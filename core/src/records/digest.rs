@@ -1,11 +1,16 @@
 //! Writes a profile as text for a reader with little room.
 
-use super::line::describe;
+use std::ops::Range;
+
+use super::line::lines;
+use super::nesting::{self, Nesting};
 use super::outline::outline;
 use super::paths::Path;
-use super::profile::{Profile, ROOT};
+use super::profile::Profile;
 use super::rare::{self, Finding};
-use super::sample::{SampleId, abridge};
+use super::sample::{Sample, SightingId};
+use super::sketch::abridge;
+use super::stats::Type;
 use crate::json::{escaped_len, prefix_within};
 
 /// How many rare records are shown.
@@ -15,102 +20,109 @@ impl Profile {
     /// One line a path, then samples, in at most `budget` bytes of a JSON string.
     pub fn digest(&self, budget: usize) -> String {
         let paths = self.paths();
-        let (main, sampled) = self.main_array(&paths);
-        let mut findings = rare::find(&paths);
-        let in_main = |finding: &Finding| main.contains(&finding.path);
-        findings.retain(|finding| finding.is_alarming || in_main(finding));
+        let (main, nesting) = (self.main_paths(&paths), nesting::find(&paths));
+        let records = paths[main.clone()].first();
+        let mut findings = rare::find(&paths, records.map_or(0, |path| path.stats.count));
+        findings.retain(|finding| {
+            let path = finding.path;
+            finding.is_alarming || (main.contains(&path) && nesting[path] == Nesting::New)
+        });
 
-        let heading = self.heading(&paths, &main);
+        let (heading, lines) = (self.heading(&paths, records), lines(&paths, &nesting));
         let room = budget.saturating_sub(cost(&heading));
-        let all_lines: usize = paths.iter().map(|path| cost(&describe(path))).sum();
+        let all_lines: usize = lines.iter().flatten().map(|line| cost(line)).sum();
         // The shape matters more than a sample, unless the sample shows that something failed.
         let least = if findings.iter().any(|finding| finding.is_alarming) { 3 } else { 7 };
         let sample_room = room.saturating_sub(all_lines).clamp(room / least, room * 2 / 3);
-        let (samples, notable) = self.samples(&findings, sampled, sample_room);
+        let usual = records.and_then(|path| {
+            let is_container = |kind: &Type| matches!(kind, Type::Object | Type::Array);
+            path.stats.first(path.stats.types().into_iter().find(is_container)?)
+        });
+        let (samples, notable) = self.samples(&findings, usual, sample_room);
         let room = room - escaped_len(&samples);
-        let lines = outline(&paths, &main, &notable, self.has_unlisted_paths(), room);
+        let lines = outline(&paths, &lines, &main, &notable, self.has_unlisted_paths(&paths), room);
         prefix_within(format!("{heading}\n{lines}{samples}").trim_end(), budget).to_owned()
     }
 
-    /// The paths of the records, or of the document's largest array, and the node of its samples.
-    fn main_array(&self, paths: &[Path]) -> (std::ops::Range<usize>, Option<u32>) {
+    /// The paths of the records, or of the items of the document's largest array or map.
+    fn main_paths(&self, paths: &[Path]) -> Range<usize> {
         if !self.is_document {
-            return (0..paths.len(), Some(ROOT));
+            return 0..paths.len();
         }
-        let is_elements = |path: &Path| {
-            let parent = self.node(self.node(path.nodes[0]).parent);
-            path.depth > 0 && parent.elements == path.nodes[0] && parent.stats.count == 1
+        let is_items = |path: &Path| path.key.is_empty() && paths[path.parent].stats.count == 1;
+        let all = paths.iter().enumerate().skip(1).filter(|(_, path)| is_items(path));
+        let Some((start, items)) = all.rev().max_by_key(|(_, path)| path.weight) else {
+            return 0..0;
         };
-        let arrays = paths.iter().enumerate().filter(|(_, path)| is_elements(path));
-        let Some((start, array)) = arrays.rev().max_by_key(|(_, path)| path.weight) else {
-            return (0..0, None);
-        };
-        let below = paths[start + 1..].iter().take_while(|path| path.depth > array.depth).count();
-        (start..start + 1 + below, Some(array.nodes[0]))
+        let below = paths[start + 1..].iter().take_while(|path| path.depth > items.depth).count();
+        start..start + 1 + below
     }
 
-    fn heading(&self, paths: &[Path], main: &std::ops::Range<usize>) -> String {
-        match paths[main.clone()].first() {
+    fn heading(&self, paths: &[Path], records: Option<&Path>) -> String {
+        match records {
             _ if !self.is_document => {
-                format!("Records: {}. Paths in each, with counts:", self.record_count())
+                format!("Records: {}. Paths in each of .[], with counts:", self.record_count())
             }
-            Some(array) => format!(
-                "One JSON document; its largest array is {} ({}). Paths, with counts:",
-                prefix_within(&array.name, 120),
-                array.stats.count,
+            Some(items) => format!(
+                "One JSON document; its largest {} is {} ({}). Paths, with counts:",
+                if paths[items.parent].keys.is_some() { "map" } else { "array" },
+                prefix_within(&items.name, 120),
+                items.stats.count,
             ),
             None => "One JSON document. Paths, with counts:".to_owned(),
         }
     }
 
     /// The sample lines, and the paths that they speak of.
-    fn samples(&self, all: &[Finding], node: Option<u32>, mut room: usize) -> (String, Vec<usize>) {
-        let mut chosen: Vec<&Finding> = Vec::new();
-        for finding in all {
-            let repeats = |other: &&Finding| {
-                other.sample == finding.sample
-                    || (other.path == finding.path && !finding.is_alarming)
-            };
-            if chosen.len() < MAX_RARE && !chosen.iter().any(repeats) {
-                chosen.push(finding);
+    fn samples(
+        &self,
+        findings: &[Finding],
+        usual: Option<SightingId>,
+        mut room: usize,
+    ) -> (String, Vec<usize>) {
+        let sample_of = |sighting: Option<SightingId>| self.shared.samples.get(sighting?);
+        let same = |a: Option<(&Sample, u64)>, b: Option<(&Sample, u64)>| {
+            a.zip(b).is_some_and(|(a, b)| a.0.place == b.0.place)
+        };
+        let mut wanted: Vec<(Option<&Finding>, Option<(&Sample, u64)>)> = Vec::new();
+        for finding in findings {
+            let sample = sample_of(finding.sighting);
+            let repeats = wanted.iter().any(|&(other, its)| {
+                same(sample, its)
+                    || (!finding.is_alarming && other.is_some_and(|o| o.path == finding.path))
+            });
+            if wanted.len() < MAX_RARE && !repeats {
+                wanted.push((Some(finding), sample));
             }
         }
-        let mut wanted: Vec<(Option<SampleId>, String)> = chosen
-            .iter()
-            .map(|finding| (finding.sample, format!("Rare: {}", finding.label)))
-            .collect();
-        let first = node.and_then(|node| self.shared.samples.first_of(node));
-        if first.is_some() && chosen.iter().all(|finding| finding.sample != first) {
+        let usual = sample_of(usual).filter(|(sample, _)| sample.json.is_some());
+        if usual.is_some() && !wanted.iter().any(|&(_, its)| same(usual, its)) {
             // With little room, a record that failed matters more than a usual one.
-            let urgent = chosen.first().is_some_and(|finding| finding.is_alarming);
-            wanted.insert(usize::from(urgent), (first, "Sample".to_owned()));
+            let urgent = findings.first().is_some_and(|finding| finding.is_alarming);
+            wanted.insert(usize::from(urgent), (None, usual));
         }
 
-        let mut lines = Vec::new();
-        for (index, (sample, label)) in wanted.iter().enumerate() {
-            let sample = sample.map(|id| self.shared.samples.get(id));
-            let label = match sample {
-                None => label.clone(),
-                Some(sample) if sample.node == ROOT => {
-                    format!("{label}, line {}", sample.index + 1)
-                }
-                Some(sample) => {
-                    let array = self.name_of(sample.node);
-                    format!("{label}, {}{}]", array.trim_end_matches(']'), sample.index)
-                }
-            };
-            let share = (room / (wanted.len() - index)).max(room.min(360)).min(700);
-            let json = sample.and_then(|s| abridge(&s.json, share.checked_sub(cost(&label) + 2)?));
-            let line = match json {
-                Some(json) => format!("{label}: {json}"),
-                None if label.starts_with("Rare") && cost(&label) <= room => label,
+        let (mut lines, mut notable) = (Vec::new(), Vec::new());
+        for (index, &(finding, sample)) in wanted.iter().enumerate() {
+            let mut line = finding.map_or("Sample".to_owned(), |f| format!("Rare: {}", f.label));
+            if let Some((sample, _)) = sample {
+                line.extend([", ", &sample.place]);
+            }
+            let share = (room / (wanted.len() - index)).max(room.min(420)).min(700);
+            let json = sample.and_then(|(sample, focus)| {
+                abridge(sample.json.as_deref()?, focus, share.checked_sub(cost(&line) + 2)?)
+            });
+            match json {
+                Some(json) => line.extend([": ", &json]),
+                None if finding.is_some() && cost(&line) <= room => {}
                 None => continue,
-            };
+            }
             room -= cost(&line);
             lines.push(line + "\n");
+            notable.extend(finding.map(|finding| finding.path));
         }
         lines.sort_by_key(|line| line.starts_with("Rare"));
-        (lines.concat(), chosen.iter().map(|finding| finding.path).collect())
+        (lines.concat(), notable)
     }
 }
 

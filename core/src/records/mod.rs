@@ -1,8 +1,10 @@
 //! Records: splits JSON text into them, and describes them in one pass.
 
+mod alarm;
 mod digest;
 mod document;
 mod line;
+mod nesting;
 mod outline;
 mod paths;
 mod profile;
@@ -10,6 +12,7 @@ mod range;
 mod rare;
 mod report;
 mod sample;
+mod sketch;
 mod splitter;
 mod stats;
 mod values;

@@ -6,55 +6,49 @@
 use std::ops::Range;
 
 use super::digest::cost;
-use super::line::describe;
 use super::paths::Path;
-use super::stats::Type;
 
 /// Room for the line that says what was left out.
 const FOOTER_BYTES: usize = 40;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Shown {
     Hidden,
     Name,
-    Line(String),
+    Line,
 }
 
 struct Outline<'a> {
     paths: &'a [Path<'a>],
+    lines: &'a [Option<String>],
     shown: Vec<Shown>,
     /// For each path, how many of its members are only named.
     named: Vec<usize>,
     used: usize,
 }
 
-/// Lines about `paths`, within `room`. Those in `notable`, then those in `main`, come first.
+/// The `lines` of `paths`, within `room`. Those in `notable`, then those in `main`, come first.
 pub(super) fn outline(
     paths: &[Path],
+    lines: &[Option<String>],
     main: &Range<usize>,
     notable: &[usize],
     has_unlisted: bool,
     room: usize,
 ) -> String {
-    let has_members = |index: usize| paths.get(index + 1).is_some_and(|next| next.parent == index);
-    let is_implied = |index: usize| {
-        let path = &paths[index];
-        let always = path.out_of.is_none_or(|total| total == path.stats.count);
-        let plain = path.stats.of(Type::Object) == path.stats.count && path.keys.is_none();
-        path.stats.count == 0 || (has_members(index) && always && plain)
-    };
     let mut ranks = vec![0; paths.len()];
     for (index, path) in paths.iter().enumerate().skip(1) {
-        let seldom = path.out_of.is_some_and(|total| path.stats.count * 10 < total);
+        let in_under = |share| path.out_of.is_some_and(|total| path.stats.count * share < total);
+        let seldom = usize::from(in_under(3)) + usize::from(in_under(10));
         let aside = path.depth == 2 && !main.contains(&index);
-        ranks[index] = ranks[path.parent] + 1 + 2 * usize::from(seldom) + usize::from(aside);
+        ranks[index] = ranks[path.parent] + 1 + seldom + usize::from(aside);
     }
-    let mut order: Vec<usize> = (0..paths.len()).filter(|&index| !is_implied(index)).collect();
+    let mut order: Vec<usize> = (0..paths.len()).filter(|&index| lines[index].is_some()).collect();
     order.sort_by_key(|&index| ranks[index]);
 
     let room = room.saturating_sub(FOOTER_BYTES);
     let (shown, named) = (vec![Shown::Hidden; paths.len()], vec![0; paths.len()]);
-    let mut outline = Outline { paths, shown, named, used: 0 };
+    let mut outline = Outline { paths, lines, shown, named, used: 0 };
     notable.iter().for_each(|&index| outline.describe(index, room));
     order.iter().for_each(|&index| outline.name(index, room / 2));
     order.iter().for_each(|&index| outline.describe(index, room));
@@ -89,17 +83,17 @@ impl Outline<'_> {
     }
 
     fn describe(&mut self, index: usize, limit: usize) {
+        let Some(line) = &self.lines[index] else { return };
         let parent = self.paths[index].parent;
         let was_named = self.shown[index] == Shown::Name;
         let freed = match self.shown[index] {
-            Shown::Line(_) => return,
+            Shown::Line => return,
             Shown::Name => self.name_cost(index, self.named[parent] - 1),
             Shown::Hidden => 0,
         };
-        let line = describe(&self.paths[index]);
-        let used = self.used + cost(&line) - freed;
+        let used = self.used + cost(line) - freed;
         if used <= limit {
-            (self.used, self.shown[index]) = (used, Shown::Line(line));
+            (self.used, self.shown[index]) = (used, Shown::Line);
             self.named[parent] -= usize::from(was_named);
         }
     }
@@ -119,7 +113,9 @@ impl Outline<'_> {
         let mut lists = vec![Vec::new(); self.paths.len()];
         for (index, shown) in self.shown.iter().enumerate() {
             match shown {
-                Shown::Line(line) => text.extend([line, "\n"]),
+                Shown::Line => {
+                    text.extend([self.lines[index].as_deref().unwrap_or_default(), "\n"])
+                }
                 Shown::Name => lists[self.paths[index].parent].push(self.key(index)),
                 Shown::Hidden => {}
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hashbrown::HashTable;
 
 use super::RecordSink;
-use super::sample::{Detail, Sample, Samples, Sketch};
+use super::sample::{Samples, Start};
 use super::stats::{Stats, Type, canonical};
 use super::values::{Distinct, Shared, hash};
 use crate::error::Result;
@@ -21,6 +21,8 @@ const MAX_TOP_KEYS: usize = 4096;
 const MAX_KEY_BYTES: usize = 512;
 /// Shallow paths may take as many again, so that deep ones cannot crowd them out.
 const MAX_NODES: usize = 12_000;
+/// An object whose members are this many objects, and little else, is likely a map.
+const MAP_MEMBERS: usize = 16;
 /// How many values all nodes together count exactly.
 const MAX_VALUES: usize = 50_000;
 /// More top-level keys than a reply has room to list.
@@ -62,7 +64,9 @@ pub struct Profile {
     guesses: Vec<u32>,
     open: Vec<Frame>,
     /// The node of the next value.
-    pub(super) current: u32,
+    current: u32,
+    /// Where the record that is being read starts.
+    record: Start,
 }
 
 impl Default for Profile {
@@ -76,6 +80,7 @@ impl Default for Profile {
             guesses: vec![NOWHERE; 4],
             open: Vec::new(),
             current: ROOT,
+            record: Start::default(),
         }
     }
 }
@@ -99,19 +104,13 @@ impl Profile {
         &self.nodes[id as usize]
     }
 
-    /// Keeps `json`, the latest value of `node`, as the sample that was asked for.
-    pub(super) fn keep_sample(&mut self, node: u32, json: &str) {
-        let index = self.node(node).stats.count - 1;
-        self.shared.samples.keep(Sample { node, index, json: json.into() });
-    }
-
     #[inline(always)]
     fn key(&mut self, key: Str) {
         let Some(frame) = self.open.last() else { return };
         let (parent, mark) = (frame.node, frame.mark as usize);
         self.current = self.guesses[mark];
         let guess = self.node(self.current);
-        if *guess.key != *key.raw() || guess.parent != parent {
+        if !is_same(guess.key.as_bytes(), key.raw().as_bytes()) || guess.parent != parent {
             self.current = self.find_member(parent, key);
             self.guesses[mark] = self.current;
         }
@@ -132,8 +131,7 @@ impl Profile {
         if let Some(&id) = self.by_key.find(place(parent, key_hash), same) {
             return id;
         }
-        let max_keys = if parent == ROOT { MAX_TOP_KEYS } else { MAX_KEYS };
-        if self.node(parent).members.len() < max_keys
+        if self.takes_keys(parent)
             && json.len() <= MAX_KEY_BYTES
             && let Some(id) = self.add_node(parent, &json)
         {
@@ -153,6 +151,19 @@ impl Profile {
         keys.add(key_hash);
         self.nodes[parent as usize].further = Some((id, keys));
         id
+    }
+
+    /// Whether a new key of `parent` gets a node. When nodes run short, a map stops early, so that
+    /// there is room for the paths that its further members share.
+    fn takes_keys(&self, parent: u32) -> bool {
+        let Node { members, .. } = self.node(parent);
+        let is_map = || {
+            let is_object = |&&id: &&u32| self.node(id).stats.of(Type::Object) > 0;
+            let latest = members.last_chunk::<MAP_MEMBERS>();
+            latest.is_some_and(|latest| latest.iter().filter(is_object).count() >= MAP_MEMBERS - 1)
+        };
+        members.len() < if parent == ROOT { MAX_TOP_KEYS } else { MAX_KEYS }
+            && (self.nodes.len() < MAX_NODES / 3 || !is_map())
     }
 
     fn list_further_top_key(&mut self, key: &str) {
@@ -198,6 +209,20 @@ impl Profile {
     }
 }
 
+/// Keys are short, and comparing both ends of one is quicker than a call of `memcmp`.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => ends::<4>(a, b),
+            8..=16 => ends::<8>(a, b),
+            _ => a == b,
+        }
+}
+
 impl RecordSink for Profile {
     #[inline(always)]
     fn event(&mut self, event: Event) {
@@ -223,13 +248,11 @@ impl RecordSink for Profile {
 
     #[inline]
     fn record(&mut self, json: &str) -> Result<()> {
-        if self.shared.samples.wanted {
-            if json.len() <= Detail::KEPT.bytes {
-                self.keep_sample(ROOT, json);
-            } else {
-                self.keep_sample(ROOT, &Sketch::of(json, Detail::KEPT));
-            }
+        if self.shared.samples.is_wanted(self.record) {
+            let place = format!("line {}", self.record_count());
+            self.shared.samples.keep(self.record, place, Some(json));
         }
+        self.record = self.shared.samples.start();
         Ok(())
     }
 }

@@ -25,11 +25,11 @@ impl Profile {
         let root = self.node(ROOT);
         let decode = |&id: &u32| serde_json::from_str(&self.node(id).key).ok();
         let mut names: Vec<String> = root.members.iter().filter_map(decode).collect();
-        let further = root.further.as_ref().map(|further| further.1.estimate());
-        let count = names.len() as u64 + further.unwrap_or(0);
+        let (further, is_estimate) = self.further_keys(root);
+        let count = names.len() as u64 + further;
         names.extend(self.further_top_keys.iter().cloned());
         names.sort_unstable();
-        Fields { count: count.max(names.len() as u64), names, is_estimate: further.is_some() }
+        Fields { count: count.max(names.len() as u64), names, is_estimate }
     }
 
     /// The statistics of every path, as one compact JSON object.
@@ -39,7 +39,7 @@ impl Profile {
             path.depth > 0 || path.keys.is_some() || path.stats.of(Type::Object) < path.stats.count
         });
         let fields: Vec<String> = listed.map(field).collect();
-        let more = self.has_unlisted_paths();
+        let more = self.has_unlisted_paths(&paths);
         format!(
             r#"{{"record_count":{},"fields":[{}]{}}}"#,
             self.record_count(),
@@ -57,6 +57,9 @@ fn field(path: &Path) -> String {
         |key: &str, value: &dyn std::fmt::Display| json += &format!(r#","{key}":{value}"#);
 
     add("count", &stats.count);
+    if path.is_partial {
+        add("partial", &true);
+    }
     if let Some(total) = path.out_of.filter(|&total| total > stats.count) {
         add("missing", &(total - stats.count));
     }

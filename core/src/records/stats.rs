@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::range::{NumberKey, Range, TimeKey, add_number, time_key};
-use super::sample::SampleId;
+use super::sample::SightingId;
 use super::values::{Shared, Values};
 use crate::json::{Str, write_string};
 
@@ -32,9 +32,11 @@ impl Type {
 pub(super) struct Stats {
     pub count: u64,
     types: [u64; 6],
-    /// The first record with each type.
-    samples: [Option<SampleId>; 6],
+    /// Where each type was first seen.
+    firsts: [Option<SightingId>; 6],
     pub strings: Values,
+    /// The bytes of the longest string, as it is written.
+    pub longest: usize,
     /// Numbers and booleans.
     pub others: Values,
     numbers: Option<Box<Range<NumberKey>>>,
@@ -47,38 +49,38 @@ pub(super) struct Stats {
 impl Stats {
     #[inline(always)]
     pub fn add(&mut self, kind: Type, shared: &mut Shared) {
+        shared.samples.values += 1;
         self.count += 1;
         self.types[kind as usize] += 1;
         if self.types[kind as usize] == 1 {
-            self.samples[kind as usize] = shared.samples.want();
+            self.firsts[kind as usize] = Some(shared.samples.sight(false));
         }
     }
 
     #[inline]
     pub fn add_string(&mut self, string: Str, shared: &mut Shared) {
-        if self.time_count == self.of(Type::String)
-            && let Some(key) = time_key(string.raw())
-        {
+        let time = (self.time_count == self.of(Type::String)).then(|| time_key(string.raw()));
+        if let Some(key) = time.flatten() {
             self.time_count += 1;
             Range::widen(&mut self.times, key, string.raw());
         }
         self.add(Type::String, shared);
-        self.strings.add(&canonical(string), self.count, shared);
+        self.longest = self.longest.max(string.raw().len() - 2);
+        self.strings.add(&canonical(string), time.flatten().is_none(), self.count, shared);
     }
 
     #[inline]
     pub fn add_number(&mut self, number: &str, shared: &mut Shared) {
         self.add(Type::Number, shared);
-        add_number(&mut self.numbers, number);
-        if self.others.is_complete() {
-            self.others.add(number, self.count, shared);
+        if !(self.others.is_complete() && self.others.add(number, false, self.count, shared)) {
+            add_number(&mut self.numbers, number);
         }
     }
 
     #[inline]
     pub fn add_bool(&mut self, value: bool, shared: &mut Shared) {
         self.add(Type::Boolean, shared);
-        self.others.add(if value { "true" } else { "false" }, self.count, shared);
+        self.others.add(if value { "true" } else { "false" }, false, self.count, shared);
     }
 
     #[inline]
@@ -91,9 +93,10 @@ impl Stats {
         self.count += other.count;
         for kind in 0..Type::ALL.len() {
             self.types[kind] += other.types[kind];
-            self.samples[kind] = self.samples[kind].or(other.samples[kind]);
+            self.firsts[kind] = self.firsts[kind].into_iter().chain(other.firsts[kind]).min();
         }
         self.strings.merge(&other.strings);
+        self.longest = self.longest.max(other.longest);
         self.others.merge(&other.others);
         Range::merge(&mut self.numbers, other.numbers.as_deref());
         Range::merge(&mut self.times, other.times.as_deref());
@@ -114,8 +117,9 @@ impl Stats {
         types
     }
 
-    pub fn sample_of(&self, kind: Type) -> Option<SampleId> {
-        self.samples[kind as usize]
+    /// Where a type was first seen.
+    pub fn first(&self, kind: Type) -> Option<SightingId> {
+        self.firsts[kind as usize]
     }
 
     pub fn number_range(&self) -> Option<(&str, &str)> {

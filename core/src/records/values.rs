@@ -3,8 +3,11 @@
 use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::HashTable;
+use smol_str::SmolStr;
 
-use super::sample::{SampleId, Samples};
+use super::alarm::is_alarming;
+use super::sample::{Samples, SightingId};
+use super::sketch::shorten;
 
 /// How many distinct values one path counts exactly.
 const MAX_VALUES: usize = 256;
@@ -19,8 +22,20 @@ pub(super) struct Tally {
     hash: u64,
     pub count: u64,
     /// The value as JSON. A long string is cut, and ends in an ellipsis.
-    pub json: Box<str>,
-    pub sample: Option<SampleId>,
+    pub json: SmolStr,
+    pub sighting: Option<SightingId>,
+    pub is_alarming: bool,
+}
+
+impl Tally {
+    /// Adds the count to `sum`, which keeps the value that was seen first.
+    fn add_to(&self, sum: &mut Option<Box<Self>>) {
+        let count = self.count + sum.as_ref().map_or(0, |sum| sum.count);
+        match sum {
+            Some(sum) if sum.sighting <= self.sighting => sum.count = count,
+            _ => *sum = Some(Self { count, ..self.clone() }.into()),
+        }
+    }
 }
 
 /// The values at one path.
@@ -29,6 +44,8 @@ pub(super) struct Values {
     tallies: HashTable<Tally>,
     /// Present once a value has gone uncounted. The tallies of earlier values stay exact.
     overflow: Option<Box<Distinct>>,
+    /// The first uncounted value that sounds like a failure, with the count of all such.
+    alarms: Option<Box<Tally>>,
 }
 
 /// What all the paths of a profile draw on.
@@ -47,38 +64,64 @@ pub(super) fn hash(text: &str) -> u64 {
 }
 
 impl Values {
-    /// Counts `json`, which is the path's `seen`th value.
-    #[inline]
-    pub fn add(&mut self, json: &str, seen: u64, shared: &mut Shared) {
+    /// Counts `json`, which is the path's `seen`th value. Says whether it was known to be old.
+    #[inline(always)]
+    pub fn add(&mut self, json: &str, may_alarm: bool, seen: u64, shared: &mut Shared) -> bool {
         let hash = hash(json);
         if let Some(tally) = self.tallies.find_mut(hash, |tally| tally.hash == hash) {
             tally.count += 1;
-        } else if let Some(overflow) = &mut self.overflow {
-            overflow.add(hash);
-        } else {
-            self.add_new(hash, json, seen, shared);
+            return true;
         }
+        let is_alarming = may_alarm && is_alarming(json);
+        match &mut self.overflow {
+            Some(overflow) if !is_alarming => overflow.add(hash),
+            _ => self.add_new(hash, json, is_alarming, seen, shared),
+        }
+        false
     }
 
     #[cold]
-    fn add_new(&mut self, hash: u64, json: &str, seen: u64, shared: &mut Shared) {
+    fn add_new(
+        &mut self,
+        hash: u64,
+        json: &str,
+        is_alarming: bool,
+        seen: u64,
+        shared: &mut Shared,
+    ) {
         let distinct = self.tallies.len();
-        if distinct == MAX_VALUES || (distinct >= MIN_VALUES && shared.room == 0) {
-            return self.start_estimate().add(hash);
+        let mut tally = |is_notable: bool| {
+            let sighting = is_notable.then(|| shared.samples.sight(is_alarming));
+            Tally { hash, count: 1, json: shorten(json, SHOWN_BYTES).into(), sighting, is_alarming }
+        };
+        if self.is_complete() && distinct < MAX_VALUES && (distinct < MIN_VALUES || shared.room > 0)
+        {
+            // Where most values are new, as with ids, a new one says nothing about its record.
+            let tally = tally(is_alarming || distinct < MIN_VALUES || seen > 8 * distinct as u64);
+            // Values that are not few are usually many, so the table grows in larger steps.
+            if distinct == self.tallies.capacity()
+                && (MIN_VALUES..MAX_VALUES / 4).contains(&distinct)
+            {
+                self.tallies.reserve(3 * distinct, |tally| tally.hash);
+            }
+            self.tallies.insert_unique(hash, tally, |tally| tally.hash);
+            shared.room = shared.room.saturating_sub(1);
+            return;
         }
-        shared.room = shared.room.saturating_sub(1);
-        // Where most values are new, as with ids, a new one says nothing about its record.
-        let notable = distinct < MIN_VALUES || seen > 8 * distinct as u64;
-        let sample = notable.then(|| shared.samples.want()).flatten();
-        let json = super::sample::shorten(json, SHOWN_BYTES).into();
-        self.tallies
-            .insert_unique(hash, Tally { hash, count: 1, json, sample }, |tally| tally.hash);
+        self.start_estimate().add(hash);
+        match &mut self.alarms {
+            _ if !is_alarming => {}
+            Some(alarms) => alarms.count += 1,
+            None => self.alarms = Some(tally(true).into()),
+        }
     }
 
     fn start_estimate(&mut self) -> &mut Distinct {
-        let overflow = self.overflow.get_or_insert_default();
-        self.tallies.iter().for_each(|tally| overflow.add(tally.hash));
-        overflow
+        self.overflow.get_or_insert_with(|| {
+            let mut overflow = Box::<Distinct>::default();
+            self.tallies.iter().for_each(|tally| overflow.add(tally.hash));
+            overflow
+        })
     }
 
     /// Adds the values of another path. Counts that would no longer be exact become zero.
@@ -96,11 +139,31 @@ impl Values {
         let stays_exact = other.tallies.is_empty() || (was_complete && other.is_complete());
         if !stays_exact {
             let overflow = self.start_estimate();
+            other.tallies.iter().for_each(|tally| overflow.add(tally.hash));
             other.overflow.iter().for_each(|other| overflow.merge(other));
+            self.alarms = self.alarms();
+            other.alarms.iter().for_each(|other| other.add_to(&mut self.alarms));
             let example = self.tallies.iter().next().map(hash);
             self.tallies.retain(|tally| Some(tally.hash) == example);
             self.tallies.iter_mut().for_each(|tally| tally.count = 0);
         }
+    }
+
+    /// The first value that sounds like a failure, with the exact count of all such.
+    pub fn alarms(&self) -> Option<Box<Tally>> {
+        let mut all = self.alarms.clone();
+        self.tallies.iter().filter(|tally| tally.is_alarming).for_each(|one| one.add_to(&mut all));
+        all
+    }
+
+    /// How many values have been counted.
+    pub fn total(&self) -> u64 {
+        self.tallies.iter().map(|tally| tally.count).sum()
+    }
+
+    /// How many distinct values have been counted.
+    pub fn counted_distinct(&self) -> u64 {
+        self.tallies.len() as u64
     }
 
     /// Whether every value has been counted.
@@ -111,14 +174,25 @@ impl Values {
 
     /// How many distinct values there are: an estimate unless the count is complete.
     pub fn distinct(&self) -> u64 {
-        let counted = self.tallies.len() as u64;
+        let counted = self.counted_distinct();
         self.overflow.as_ref().map_or(counted, |overflow| overflow.estimate().max(counted + 1))
     }
 
     /// The counted values, commonest first.
     pub fn ranked(&self) -> Vec<&Tally> {
+        self.commonest(usize::MAX)
+    }
+
+    /// The first `most` of [`ranked`](Self::ranked).
+    pub fn commonest(&self, most: usize) -> Vec<&Tally> {
+        let order =
+            |a: &&Tally, b: &&Tally| b.count.cmp(&a.count).then_with(|| a.json.cmp(&b.json));
         let mut ranked: Vec<_> = self.tallies.iter().collect();
-        ranked.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.json.cmp(&b.json)));
+        if most < ranked.len() {
+            ranked.select_nth_unstable_by(most, order);
+            ranked.truncate(most);
+        }
+        ranked.sort_unstable_by(order);
         ranked
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the core through its public interface, one module a part.
 mod capture;
+mod description;
 mod digest;
 mod errors;
 mod fit;
