@@ -167,7 +167,8 @@ function acknowledge(callback) {
     return;
   }
   const calls = (due = { callback, count: 1 });
-  process.nextTick(() => {
+  // A test's fake timers would hold back `process.nextTick`.
+  Promise.resolve().then(() => {
     if (due === calls) due = undefined;
     while (calls.count-- > 0) callback(null);
   });

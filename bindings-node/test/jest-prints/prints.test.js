@@ -29,3 +29,10 @@ test('a command gets the environment that the test set', async () => {
   process.env.SET_BY_TEST = 'yes';
   expect((await run(['sh', '-c', 'echo $SET_BY_TEST'])).data.stdout).toBe('yes\n');
 });
+
+test('a write calls back under fake timers', async () => {
+  runner.useFakeTimers();
+  const result = await capture(() => new Promise((resolve) => process.stdout.write('a', resolve)));
+  runner.useRealTimers();
+  expect(result.stdout).toBe('a');
+});
