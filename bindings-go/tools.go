@@ -4,6 +4,7 @@ package outcap
 import "C"
 
 import (
+	"context"
 	"encoding/json"
 
 	"outcap/opt"
@@ -50,9 +51,12 @@ func (t *Tools) Definitions() (json.RawMessage, error) {
 }
 
 // Call gives the tools/call result of one of the five. A tool that fails gives a result with isError.
-func (t *Tools) Call(name string, arguments json.RawMessage) (json.RawMessage, error) {
-	return t.json(func(tools *C.outcap_tools, out **C.outcap_buffer, failure **C.outcap_error) {
-		C.outcap_tools_call(tools, lend(name), lend(arguments), out, failure)
+// A query ends when ctx does.
+func (t *Tools) Call(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+	return cancellable(ctx, func(cancel *C.outcap_cancel) (json.RawMessage, error) {
+		return t.json(func(tools *C.outcap_tools, out **C.outcap_buffer, failure **C.outcap_error) {
+			C.outcap_tools_call(tools, lend(name), lend(arguments), cancel, out, failure)
+		})
 	})
 }
 
@@ -77,11 +81,14 @@ func (t *Tools) IsListed() bool {
 // Serve answers any tools/call. For a tool of the server's it calls next, and bounds that result.
 // It gives the result to send, or nil if that of next is to go as it is.
 func (t *Tools) Serve(
-	name string, arguments json.RawMessage, next func(arguments json.RawMessage) (result any, err error),
+	ctx context.Context, name string, arguments json.RawMessage,
+	next func(arguments json.RawMessage) (result any, err error),
 ) (json.RawMessage, error) {
 	var isAnswered C.bool
-	given, err := t.json(func(tools *C.outcap_tools, out **C.outcap_buffer, failure **C.outcap_error) {
-		C.outcap_tools_intercept(tools, lend(name), lend(arguments), &isAnswered, out, failure)
+	given, err := cancellable(ctx, func(cancel *C.outcap_cancel) (json.RawMessage, error) {
+		return t.json(func(tools *C.outcap_tools, out **C.outcap_buffer, failure **C.outcap_error) {
+			C.outcap_tools_intercept(tools, lend(name), lend(arguments), cancel, &isAnswered, out, failure)
+		})
 	})
 	if err != nil || isAnswered {
 		return given, err

@@ -16,15 +16,15 @@ func TestTheRetrievalTools(t *testing.T) {
 	capture.Section("BUILD").Info("Compiling")
 	capture.Close()
 	has(t, string(must(tools.Definitions())), `"name":"dev_read_output"`, `"enum":["BUILD"]`)
-	has(t, string(must(tools.Call("dev_get_section_logs", nil))), `Available sections:\n- BUILD`)
-	has(t, string(must(tools.Call("dev_read_output", json.RawMessage(`{"id":"../x"}`)))), `"isError":true`)
-	fails(t, second(tools.Call("other", nil)), "UNKNOWN_TOOL")
+	has(t, string(must(tools.Call(t.Context(), "dev_get_section_logs", nil))), `Available sections:\n- BUILD`)
+	has(t, string(must(tools.Call(t.Context(), "dev_read_output", json.RawMessage(`{"id":"../x"}`)))), `"isError":true`)
+	fails(t, second(tools.Call(t.Context(), "other", nil)), "UNKNOWN_TOOL")
 }
 
 func TestServePassesSmallResultsAndErrors(t *testing.T) {
 	tools := must(outcap.NewTools(nil))
 	defer tools.Close()
 	small := func(json.RawMessage) (any, error) { return map[string]any{"content": []any{}}, nil }
-	equal(t, must(tools.Serve("mine", nil, small)), json.RawMessage(nil))
-	equal(t, second(tools.Serve("mine", nil, func(json.RawMessage) (any, error) { return nil, io.EOF })), io.EOF)
+	equal(t, must(tools.Serve(t.Context(), "mine", nil, small)), json.RawMessage(nil))
+	equal(t, second(tools.Serve(t.Context(), "mine", nil, func(json.RawMessage) (any, error) { return nil, io.EOF })), io.EOF)
 }

@@ -527,9 +527,11 @@ outcap_status outcap_tools_definitions(const outcap_tools *tools,
                                        outcap_error **error);
 
 // Gives the `tools/call` result of one of the five. A tool that fails gives a result with `isError`.
+// `cancel` ends a query, and may be NULL.
 outcap_status outcap_tools_call(const outcap_tools *tools,
                                 outcap_str name,
                                 outcap_str arguments,
+                                const outcap_cancel *cancel,
                                 outcap_buffer **out,
                                 outcap_error **error);
 
@@ -546,9 +548,11 @@ bool outcap_tools_is_listed(const outcap_tools *tools);
 
 // Takes any `tools/call` before the server does. If `*is_answered`, it gives the result to send.
 // Otherwise it gives the arguments for the server's tool, whose result goes to `outcap_tools_bound`.
+// `cancel` ends a query, and may be NULL.
 outcap_status outcap_tools_intercept(const outcap_tools *tools,
                                      outcap_str name,
                                      outcap_str arguments,
+                                     const outcap_cancel *cancel,
                                      bool *is_answered,
                                      outcap_buffer **out,
                                      outcap_error **error);

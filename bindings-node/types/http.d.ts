@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Command } from 'commander';
 import type { Capture } from './capture';
 
-/** Who may use the API. */
+/** Who may use the API, and how commands take turns. */
 export interface ApiOptions {
   /** The bearer token that requests must carry. By default `OUTCAP_TOKEN`, else a new one. */
   token?: string;
@@ -10,6 +10,8 @@ export interface ApiOptions {
   noAuth?: boolean;
   /** Names besides loopback's that the `Host` and `Origin` headers may have. */
   allowedHosts?: string[];
+  /** How long a command of a commander program may keep the next one waiting. By default 10,000. */
+  turnMs?: number;
 }
 
 /** What it says, prints and returns becomes the response's `data`. `signal` aborts if the client goes. */

@@ -4,7 +4,7 @@ import type { ReplyOptions } from './fit';
 
 /** How the results of a server's tools are bounded. */
 export interface ToolsOptions extends Omit<ReplyOptions, 'hints'> {
-  /** Tools whose results pass as they are, whatever their size. They keep their `outputSchema`. */
+  /** Tools whose results pass as they are, whatever their size. Their `outputSchema` is not widened. */
   exempt?: string[];
   /** The inline threshold of single tools, in bytes. */
   thresholds?: Record<string, number>;
@@ -47,6 +47,6 @@ export class Tools {
   constructor(options?: WrapOptions);
   /** Their definitions. That of `get_section_logs` names the sections that exist now. */
   definitions(): Definition[];
-  /** Answers a call. A failure is a result with `isError`; only an unknown name throws. */
-  call(name: string, args?: object): Promise<ToolResult>;
+  /** Answers a call. A failure is a result with `isError`; only an unknown name throws. `signal` ends a query. */
+  call(name: string, args?: object, options?: { signal?: AbortSignal }): Promise<ToolResult>;
 }

@@ -43,7 +43,10 @@ class Tools:
 
     def call(self, name: str, arguments: dict[str, Any] | None = None) -> dict[str, Any]:
         """Give a `tools/call` result. A failure has `isError`; only an unknown name raises."""
-        return self._native.call(name, arguments, self._snapshot(arguments))
+        return self._prepare(name, arguments).run()
+
+    def _prepare(self, name: str, arguments: object) -> _native.Call:
+        return self._native.prepare(name, arguments, self._snapshot(arguments))
 
     def _snapshot(self, arguments: object = None) -> dict[str, Any] | None:
         """What the core needs of the capture for one call."""
@@ -66,14 +69,22 @@ def wrap(
     `server` is an `MCPServer`, a low-level `Server` or a `FastMCP`. `sections` is the capture that
     `get_section_logs` reads.
     """
-    # FastMCP stands on the SDK's low-level server, whose middleware sees results in wire form.
-    chain = getattr(getattr(server, "_mcp_server", server), "middleware", None)
-    if not isinstance(chain, list):
-        raise TypeError("wrap takes an MCPServer or a Server of mcp 2.x, or a FastMCP")
+    chain = _chain_of(server)
     middleware = _Middleware(Tools(sections=sections, **options), options.get("secrets"))
     if not any(isinstance(link, _Middleware) for link in chain):
         chain.append(middleware)
     return server
+
+
+def _chain_of(server: object) -> list[Any]:
+    """The SDK's middleware, which sees results in wire form."""
+    # FastMCP stands on the SDK's low-level server. Its own `middleware` is of another kind.
+    inner = getattr(server, "_mcp_server", server)
+    packages = {kind.__module__.partition(".")[0] for kind in type(inner).__mro__}
+    chain = getattr(inner, "middleware", None)
+    if "mcp" not in packages or not isinstance(chain, list):
+        _native.refuse_server("middleware")
+    return chain
 
 
 class _Middleware:
@@ -105,7 +116,7 @@ class _Middleware:
             await self._learn(context, call_next)
             route = native.route(name)
         if route == "own":
-            return _completed(context, await _in_thread(self._tools.call, name, arguments))
+            return _completed(context, await _run(self._tools._prepare(name, arguments)))
         if route == "records":
             if refusal := native.refusal(name, arguments):
                 return _completed(context, refusal)
@@ -204,6 +215,14 @@ async def _in_thread(function: Callable[..., Any], *arguments: object) -> Any:
     return await to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
 
 
+async def _run(call: _native.Call) -> Any:
+    """Run a call, and end it if this task is cancelled."""
+    try:
+        return await _in_thread(call.run)
+    finally:
+        call.cancel()
+
+
 def serve_cli(
     cli: click.Command | argparse.ArgumentParser,
     run: Callable[[argparse.Namespace], Any] | None = None,
@@ -261,13 +280,10 @@ async def _serve(name: str, commands: _native.Commands) -> None:
             call = commands.prepare(params.name, params.arguments)
         except StructuredError as error:
             raise MCPError(types.INVALID_PARAMS, error.message) from None
-        try:
-            async with anyio.create_task_group() as group:
-                group.start_soon(report, context, call)
-                result = await _in_thread(call.run)
-                group.cancel_scope.cancel()
-        finally:
-            call.cancel()
+        async with anyio.create_task_group() as group:
+            group.start_soon(report, context, call)
+            result = await _run(call)
+            group.cancel_scope.cancel()
         return types.CallToolResult.model_validate(result)
 
     server = Server(name, on_list_tools=list_tools, on_call_tool=call_tool)

@@ -1,6 +1,9 @@
 //! The MCP tools, for `outcap.mcp`.
 
-use outcap::tools::{self, Route, Sections, Snapshot};
+use std::sync::Arc;
+
+use outcap::error::codes;
+use outcap::tools::{self, Route, Snapshot};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -15,34 +18,33 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("PROGRESS_SECONDS", tools::PROGRESS_INTERVAL.as_secs_f64())?;
     module.add("STAND_IN", tools::STAND_IN)?;
     module.add_function(wrap_pyfunction!(is_tool_call, module)?)?;
+    module.add_function(wrap_pyfunction!(refuse_server, module)?)?;
     module.add_class::<Tools>()?;
     module.add_class::<Commands>()?;
     module.add_class::<Call>()
 }
 
-/// Lends the sections that Python read to `work`, and converts the JSON that it gives.
-fn with_sections<'py>(
-    sections: &Object<'py>,
-    work: impl FnOnce(Option<&dyn Sections>) -> outcap::Result<String> + Send,
-) -> PyResult<Object<'py>> {
+/// The sections that Python read.
+fn snapshot(sections: &Object<'_>) -> PyResult<Option<Snapshot>> {
     let json = (!sections.is_none()).then(|| to_json(sections)).transpose()?;
-    let snapshot = || json.as_deref().map(Snapshot::from_json).transpose();
-    from_json(
-        sections.py(),
-        &detached(sections.py(), || work(snapshot()?.as_ref().map(|it| it as _)))?,
-    )
+    enter(sections.py(), || json.as_deref().map(Snapshot::from_json).transpose())
+}
+
+#[pyfunction]
+fn refuse_server(py: Python<'_>, part: &str) -> PyResult<()> {
+    Err(raise(py, &codes::unsupported_server(part)))
 }
 
 /// The tools of one server.
 #[pyclass(frozen, module = "outcap._native")]
-struct Tools(tools::Tools);
+struct Tools(Arc<tools::Tools>);
 
 #[pymethods]
 impl Tools {
     #[new]
     fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
         let (py, options) = (options.py(), boundary::options(options)?);
-        enter(py, || tools::Tools::new(options).map(Self))
+        enter(py, || Ok(Self(tools::Tools::new(options)?.into())))
     }
 
     fn prints(&self) -> &'static str {
@@ -50,22 +52,24 @@ impl Tools {
     }
 
     fn definitions<'py>(&self, sections: &Object<'py>) -> PyResult<Object<'py>> {
-        with_sections(sections, |sections| Ok(self.0.definitions(sections)))
+        let (py, sections) = (sections.py(), snapshot(sections)?);
+        from_json(py, &enter(py, || Ok(self.0.definitions(sections.as_ref().map(|it| it as _))))?)
     }
 
-    fn call<'py>(
+    fn prepare(
         &self,
-        tool: &Object<'py>,
-        arguments: &Object<'py>,
-        sections: &Object<'py>,
-    ) -> PyResult<Object<'py>> {
+        tool: &Object<'_>,
+        arguments: &Object<'_>,
+        sections: &Object<'_>,
+    ) -> PyResult<Call> {
+        let (py, sections) = (tool.py(), snapshot(sections)?.map(|it| Arc::new(it) as _));
         let (tool, arguments) = (string("name", tool)?, to_json(arguments)?);
-        with_sections(sections, |sections| self.0.call(&tool, &arguments, sections))
+        enter(py, || self.0.prepare(&tool, &arguments, sections)).map(|call| Call(Ok(call)))
     }
 
     fn list<'py>(&self, result: &Object<'py>, sections: &Object<'py>) -> PyResult<Object<'py>> {
-        let result = to_json(result)?;
-        with_sections(sections, |sections| self.0.list(&result, sections))
+        let (py, result, sections) = (result.py(), to_json(result)?, snapshot(sections)?);
+        from_json(py, &enter(py, || self.0.list(&result, sections.as_ref().map(|it| it as _)))?)
     }
 
     fn is_listed(&self) -> bool {

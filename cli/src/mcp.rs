@@ -12,7 +12,7 @@ use crate::printer::Printer;
 use crate::{FAILED, MISUSED, flags, is_help};
 
 /// The flags that belong to a server. Its configuration may set any option.
-const FLAGS: [&str; 17] = [
+const FLAGS: [&str; 20] = [
     "config",
     "allow_run",
     "http",
@@ -21,6 +21,9 @@ const FLAGS: [&str; 17] = [
     "token",
     "no_auth",
     "allowed_hosts",
+    "grace_ms",
+    "session_idle_ms",
+    "max_sessions",
     "exempt",
     "thresholds",
     "record_tools",

@@ -9,6 +9,7 @@ use outcap::tools::{Route, Sections, Tools};
 use crate::boundary::{Out, free, outcap_status, outcap_str, produce, quietly, required};
 use crate::capture::outcap_capture;
 use crate::results::{outcap_buffer, outcap_error};
+use crate::run::outcap_cancel;
 
 /// What one MCP server gets from outcap: the retrieval tools, and bounds on its own tools' results.
 pub struct outcap_tools {
@@ -49,17 +50,22 @@ pub extern "C" fn outcap_tools_definitions(
 }
 
 /// Gives the `tools/call` result of one of the five. A tool that fails gives a result with `isError`.
+/// `cancel` ends a query, and may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_tools_call(
     tools: Option<&outcap_tools>,
     name: outcap_str,
     arguments: outcap_str,
+    cancel: Option<&outcap_cancel>,
     out: Out<'_, outcap_buffer>,
     error: Out<'_, outcap_error>,
 ) -> outcap_status {
     produce(out, error, || {
         let (tools, arguments) = (required("tools", tools)?, arguments.text("arguments")?);
-        tools.core.call(name.text("name")?, arguments, tools.sections()).map(Into::into)
+        tools
+            .core
+            .call(name.text("name")?, arguments, tools.sections(), cancel.map(|it| &it.0))
+            .map(Into::into)
     })
 }
 
@@ -87,11 +93,13 @@ pub extern "C" fn outcap_tools_is_listed(tools: Option<&outcap_tools>) -> bool {
 
 /// Takes any `tools/call` before the server does. If `*is_answered`, it gives the result to send.
 /// Otherwise it gives the arguments for the server's tool, whose result goes to `outcap_tools_bound`.
+/// `cancel` ends a query, and may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn outcap_tools_intercept(
     tools: Option<&outcap_tools>,
     name: outcap_str,
     arguments: outcap_str,
+    cancel: Option<&outcap_cancel>,
     is_answered: Option<&mut MaybeUninit<bool>>,
     out: Out<'_, outcap_buffer>,
     error: Out<'_, outcap_error>,
@@ -104,7 +112,9 @@ pub extern "C" fn outcap_tools_intercept(
         // We cannot ask the server for its list, so we go by the names that have been seen.
         core.assume_listed();
         let answer = match core.route(name) {
-            Route::Own => Some(core.call(name, arguments, tools.sections())?),
+            Route::Own => {
+                Some(core.call(name, arguments, tools.sections(), cancel.map(|it| &it.0))?)
+            }
             Route::Records => core.refusal(name, arguments),
             Route::Server | Route::Unknown => None,
         };

@@ -5,10 +5,12 @@ const { once } = require('node:events');
 const { createServer } = require('node:http');
 const { NodeStreamableHTTPServerTransport, toNodeHandler } = require('@modelcontextprotocol/node');
 const sdk = require('@modelcontextprotocol/server');
-const { apiHandler, call, commandServer, headOf, native, readBody, refuse, runCommand } = require('outcap/mcp/internal');
+const { call, native, serving } = require('outcap/mcp/internal');
 const { relayed } = require('./relay');
 const { Sessions } = require('./sessions');
 const { exitCodeOf, onStop } = require('./signals');
+
+const { apiHandler, commandServer, headOf, readBody, refuse, runCall } = serving();
 
 /** @import { IncomingMessage, ServerResponse } from 'node:http' */
 /** @import { Commands, Plan, Settings } from '../../bindings-node/lib/mcp/addon' */
@@ -71,12 +73,13 @@ async function bodyOf(request) {
 }
 
 /** Declared commands, on the SDK's own transports. @type {(commands: Commands, plan: Plan) => Backend} */
-function served(commands, { name, version }) {
+function served(commands, plan) {
+  const { name, version } = plan;
   const make = () => commandServer(sdk, commands, { name, version });
   const modern = sdk.createMcpHandler(make, { legacy: 'reject' });
   const handleModern = toNodeHandler(modern);
   /** A cancellation is a request of its own, and needs a session to find its call. @type {InstanceType<typeof Sessions<NodeStreamableHTTPServerTransport>>} */
-  const sessions = new Sessions();
+  const sessions = new Sessions(plan);
   const open = (/** @type {string} */ id) =>
     new NodeStreamableHTTPServerTransport({ sessionIdGenerator: () => id, onsessionclosed: () => void sessions.end(id) });
   return {
@@ -90,7 +93,7 @@ function served(commands, { name, version }) {
       await transport.handleRequest(request, response, message);
     },
     list: () => JSON.parse(call(() => commands.list())).tools,
-    call: (tool, args, signal) => runCommand(commands, tool, args, signal),
+    call: (tool, args, signal) => runCall(() => commands.prepare(tool, args), signal),
     close: () => Promise.all([modern.close(), sessions.close()]).then(() => commands.close()),
   };
 }

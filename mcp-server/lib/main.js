@@ -10,7 +10,7 @@ async function main(args) {
   try {
     const plan = settings.plan();
     if (plan.http) await require('./http').serveHttp(settings, plan);
-    else if (plan.upstream.length > 0) require('./stdio').proxy(call(() => settings.proxy()), plan.upstream);
+    else if (plan.upstream.length > 0) require('./stdio').proxy(call(() => settings.proxy()), plan);
     else require('./stdio').serve(call(() => settings.commands()), plan);
   } catch (error) {
     const { StructuredError, formatError } = require('outcap');

@@ -11,9 +11,6 @@ const { Upstream } = require('./upstream');
 /** @import { Delivery, Plan, Settings } from '../../bindings-node/lib/mcp/addon' */
 /** @typedef {{ deliver(delivery: Delivery): void, end(): void }} Sink */
 
-/** HTTP clients give up on a stream that stays silent. */
-const KEEP_ALIVE_MS = 15_000;
-
 /** One run of the other server, and the streams that wait for its messages. */
 class Link {
   #exchanges;
@@ -21,10 +18,11 @@ class Link {
   /** By exchange. The session's own stream has none. @type {Map<number | undefined, Sink>} */
   #sinks = new Map();
 
-  /** @param {Settings} settings @param {string[]} argv @param {boolean} isShared */
-  constructor(settings, argv, isShared) {
+  /** @param {Settings} settings @param {Plan} plan @param {boolean} isShared */
+  constructor(settings, plan, isShared) {
+    this.plan = plan;
     this.#exchanges = new native.Exchanges(isShared);
-    this.#upstream = new Upstream(call(() => settings.proxy()), argv, (lines) => {
+    this.#upstream = new Upstream(call(() => settings.proxy()), plan, (lines) => {
       for (const delivery of this.#exchanges.deliver(lines)) {
         this.#sinks.get(delivery.exchange)?.deliver(delivery);
         if (delivery.isLast) this.#sinks.delete(delivery.exchange);
@@ -61,8 +59,8 @@ class Link {
   }
 }
 
-/** Server-sent events. The headers wait for the first message, which may decide the status. @type {(response: ServerResponse) => Sink & { start(): void }} */
-function streamTo(response) {
+/** Server-sent events. The headers wait for the first message, which may decide the status. @type {(response: ServerResponse, plan: Plan) => Sink & { start(): void }} */
+function streamTo(response, { keepAliveMs }) {
   const start = () => {
     if (response.headersSent) return;
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' }).flushHeaders();
@@ -71,7 +69,7 @@ function streamTo(response) {
     start();
     if (!response.writableEnded) response.write(text);
   };
-  const timer = setInterval(write, KEEP_ALIVE_MS, ': keep-alive\n\n');
+  const timer = setInterval(write, keepAliveMs, ': keep-alive\n\n');
   response.once('close', () => clearInterval(timer));
   const end = () => {
     start();
@@ -92,31 +90,32 @@ function streamTo(response) {
 
 /** Passes a POST on. @type {(link: Link, bytes: Buffer, response: ServerResponse) => void} */
 function relay(link, bytes, response) {
-  const abandon = link.post(bytes, () => streamTo(response));
+  const abandon = link.post(bytes, () => streamTo(response, link.plan));
   if (abandon) response.once('close', abandon);
   else response.writeHead(202).end();
 }
 
 /**
  * A request of our own, for the API. It gives the result as JSON.
- * @type {(link: Link, method: string, params: string, signal?: AbortSignal) => Promise<string>}
+ * @type {(link: Link, request: string, signal?: AbortSignal) => Promise<string>}
  */
-function ask(link, method, params, signal) {
-  return new Promise((resolve, reject) => {
+async function ask(link, request, signal) {
+  signal?.throwIfAborted();
+  /** @type {string | undefined} */
+  const response = await new Promise((resolve, reject) => {
     /** @param {Delivery} delivery */
     function deliver({ message, isLast }) {
-      const { id, result, error } = JSON.parse(message);
-      if (isLast) return error ? reject(new Error(error.message)) : resolve(JSON.stringify(result));
-      // This client offers nothing, so it answers a server's request, such as a ping, with nothing.
-      if (id !== undefined) link.post(Buffer.from(JSON.stringify({ jsonrpc: '2.0', id, result: {} })));
+      if (isLast) return resolve(message);
+      const answer = native.answerTo(message);
+      if (answer) link.post(Buffer.from(answer));
     }
-    const open = () => ({ deliver, end: () => reject(new Error('The server has ended')) });
-    const abandon = link.post(Buffer.from(`{"jsonrpc":"2.0","id":0,"method":"${method}","params":${params}}`), open);
+    const abandon = link.post(Buffer.from(request), () => ({ deliver, end: () => resolve(undefined) }));
     signal?.addEventListener('abort', () => {
       abandon?.();
       reject(signal.reason);
     });
   });
+  return call(() => native.resultIn(response, link.plan.upstream[0]));
 }
 
 /** Starts what `start` gives when it is first needed, and again after it has ended. @param {() => Link} start */
@@ -130,13 +129,13 @@ function onDemand(start) {
 }
 
 /** @type {(settings: Settings, plan: Plan) => import('./http').Backend} */
-function relayed(settings, { name, version, upstream }) {
+function relayed(settings, plan) {
   /** @type {Set<Link>} */
   const links = new Set();
   /** @type {InstanceType<typeof Sessions<Link>>} */
-  const sessions = new Sessions();
+  const sessions = new Sessions(plan);
   const start = (/** @type {boolean} */ isShared) => {
-    const link = new Link(settings, upstream, isShared);
+    const link = new Link(settings, plan, isShared);
     links.add(link);
     link.ended.then(() => links.delete(link));
     return link;
@@ -147,16 +146,15 @@ function relayed(settings, { name, version, upstream }) {
   let initialized;
   const own = onDemand(() => {
     const link = start(false);
-    const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name, version } };
-    const done = Buffer.from('{"jsonrpc":"2.0","method":"notifications/initialized"}');
-    initialized = ask(link, 'initialize', JSON.stringify(params)).then(() => link.post(done));
+    const [initialize, done] = native.greeting(plan.name);
+    initialized = ask(link, initialize).then(() => link.post(Buffer.from(done)));
     return link;
   });
-  /** @type {(method: string, params: string, signal?: AbortSignal) => Promise<string>} */
-  const request = async (method, params, signal) => {
+  /** @type {(message: string, signal?: AbortSignal) => Promise<string>} */
+  const request = async (message, signal) => {
     const link = own();
     await initialized;
-    return ask(link, method, params, signal);
+    return ask(link, message, signal);
   };
 
   return {
@@ -176,7 +174,7 @@ function relayed(settings, { name, version, upstream }) {
         relay(sessions.of(incoming, response), bytes, response);
       } else if (incoming.method === 'GET') {
         const link = sessions.of(incoming, response);
-        const stream = streamTo(response);
+        const stream = streamTo(response, plan);
         stream.start();
         link.listen(stream);
       } else if (incoming.method === 'DELETE') {
@@ -191,13 +189,13 @@ function relayed(settings, { name, version, upstream }) {
       const tools = [];
       for (let cursor, seen = new Set(); !seen.has(cursor); ) {
         seen.add(cursor);
-        const page = JSON.parse(await request('tools/list', JSON.stringify({ cursor })));
+        const page = JSON.parse(await request(native.listRequest(cursor)));
         tools.push(...page.tools);
         cursor = page.nextCursor || undefined;
       }
       return tools;
     },
-    call: (tool, args, signal) => request('tools/call', `{"name":${JSON.stringify(tool)},"arguments":${args}}`, signal),
+    call: (tool, args, signal) => request(native.callRequest(tool, args), signal),
     close: () => Promise.all([...links].map((link) => link.close())),
   };
 }

@@ -6,24 +6,23 @@ const { call, native } = require('outcap/mcp/internal');
 
 /** @import { IncomingMessage, ServerResponse } from 'node:http' */
 
-/** How long a session lasts with no request open. */
-const IDLE_MS = 30 * 60 * 1000;
-/** Past this many, the one that has been idle longest ends. Behind the proxy each is a process. */
-const MAX_SESSIONS = 32;
-/** How many cancellations a session remembers. */
-const MAX_CANCELLED = 1024;
-
 /** @template {{ close(): unknown }} T */
 class Sessions {
   /** The least recently used comes first. @type {Map<string, { value: T, open: number, timer: NodeJS.Timeout, cancelled: Set<unknown> }>} */
   #all = new Map();
+  #limits;
+
+  /** @param {import('../../bindings-node/lib/mcp/addon').Limits} limits */
+  constructor(limits) {
+    this.#limits = limits;
+  }
 
   /** @type {(make: (id: string) => T) => T} */
   add(make) {
     const idle = [...this.#all].find(([, session]) => session.open === 0);
-    if (idle && this.#all.size >= MAX_SESSIONS) this.end(idle[0]);
+    if (idle && this.#all.size >= this.#limits.maxSessions) this.end(idle[0]);
     const id = randomUUID();
-    const timer = setTimeout(() => this.#all.get(id)?.open || this.end(id), IDLE_MS).unref();
+    const timer = setTimeout(() => this.#all.get(id)?.open || this.end(id), this.#limits.sessionIdleMs).unref();
     const value = make(id);
     this.#all.set(id, { value, open: 0, timer, cancelled: new Set() });
     return value;
@@ -51,7 +50,7 @@ class Sessions {
     const cancelled = this.#all.get(String(request.headers['mcp-session-id']))?.cancelled;
     if (cancelled && message?.method === 'notifications/cancelled') {
       cancelled.add(message.params?.requestId ?? null);
-      if (cancelled.size > MAX_CANCELLED) cancelled.delete(cancelled.values().next().value);
+      if (cancelled.size > this.#limits.maxCancelled) cancelled.delete(cancelled.values().next().value);
     }
     if (!message?.method || !cancelled?.delete(message.id)) return false;
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end();

@@ -1,7 +1,7 @@
 // Both modes on stdio.
 'use strict';
 
-const { commandServer } = require('outcap/mcp/internal');
+const { serving } = require('outcap/mcp/internal');
 const { exitCodeOf, onStop } = require('./signals');
 const { Upstream } = require('./upstream');
 
@@ -11,15 +11,16 @@ const { Upstream } = require('./upstream');
 function serve(commands, { name, version }) {
   const sdk = require('@modelcontextprotocol/server');
   const { serveStdio } = require('@modelcontextprotocol/server/stdio');
+  const { commandServer } = serving();
   const handle = serveStdio(() => commandServer(sdk, commands, { name, version }));
   process.once('exit', () => commands.close());
   onStop((signal) => handle.close().then(() => process.exit(exitCodeOf(signal))));
 }
 
-/** @type {(proxy: Proxy, argv: string[]) => void} */
-function proxy(proxy, argv) {
+/** @type {(proxy: Proxy, plan: Plan) => void} */
+function proxy(proxy, plan) {
   const { stdin, stdout } = process;
-  const upstream = new Upstream(proxy, argv, (bytes) => {
+  const upstream = new Upstream(proxy, plan, (bytes) => {
     if (!stdout.write(bytes)) upstream.pause();
   });
   stdout.on('drain', () => upstream.resume()).on('error', () => upstream.close());

@@ -4,18 +4,14 @@
 const { spawn } = require('node:child_process');
 const { exitCodeOf } = require('./signals');
 
-/** @import { Moves, Proxy } from '../../bindings-node/lib/mcp/addon' */
-
-/** How long a server has to end after its stdin does, and again after a signal. */
-const GRACE_MS = 3000;
-/** How long a descendant may hold the server's pipes open after its exit. */
-const DRAIN_MS = 200;
+/** @import { Moves, Plan, Proxy } from '../../bindings-node/lib/mcp/addon' */
 
 // Nobody may be reading the log, and that must not end the relay.
 process.stderr.on('error', () => {});
 
 class Upstream {
   #proxy;
+  #plan;
   #child;
   #toClient;
   /** @type {Set<Promise<unknown>>} */
@@ -26,10 +22,12 @@ class Upstream {
 
   /**
    * @param {Proxy} proxy
-   * @param {string[]} argv
+   * @param {Plan} plan
    * @param {(messages: Buffer) => void} toClient
    */
-  constructor(proxy, [program, ...args], toClient) {
+  constructor(proxy, plan, toClient) {
+    const [program, ...args] = plan.upstream;
+    this.#plan = plan;
     this.#proxy = proxy;
     this.#toClient = toClient;
     const child = (this.#child = spawn(program, args));
@@ -65,7 +63,7 @@ class Upstream {
     this.#act(this.#proxy.clientWrote());
     this.#child.stdin.end();
     this.resume();
-    this.#deadline = setTimeout(() => this.kill('SIGTERM'), GRACE_MS).unref();
+    this.#deadline = setTimeout(() => this.kill('SIGTERM'), this.#plan.graceMs).unref();
   }
 
   /** @param {NodeJS.Signals} signal */
@@ -73,7 +71,7 @@ class Upstream {
     this.#child.kill(signal);
     // A launcher such as npx may not pass the signal on, but its child still sees stdin end.
     this.#child.stdin.end();
-    setTimeout(() => this.#child.kill('SIGKILL'), GRACE_MS).unref();
+    setTimeout(() => this.#child.kill('SIGKILL'), this.#plan.graceMs).unref();
   }
 
   /** @param {Moves} moves */
@@ -102,7 +100,7 @@ class Upstream {
       // What is left in the pipe is read now, however slow the client.
       child.stdout.on('data', () => child.stdout.resume()).resume();
       const drop = () => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy());
-      setTimeout(() => setImmediate(drop), DRAIN_MS).unref();
+      setTimeout(() => setImmediate(drop), this.#plan.drainMs).unref();
     });
     await new Promise((resolve) => child.on('close', resolve));
     clearTimeout(this.#deadline);

@@ -5,10 +5,10 @@ const { spawnSync } = require('node:child_process');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { test } = require('node:test');
-const { BIN, CLIENTS, TOKEN, connect, connectHttp, fixture, idIn, listen, makeClient, said, sizeOf, tempDir, until } = require('./support');
+const { BIN, CLIENTS, TOKEN, cancelQuery, configured, connect, connectHttp, fixture, idIn, isGone, listen, makeClient, said, sizeOf, tempDir, until } = require('./support');
 
 const real = (name) => require.resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
-const proxied = (...args) => [BIN, '--', process.execPath, ...args];
+const proxied = (...args) => [BIN, '--grace-ms', '1000000', '--', process.execPath, ...args];
 
 test('one record of a 5 MB file is found in two small replies of server-filesystem', async (t) => {
   const dir = tempDir(t);
@@ -30,8 +30,9 @@ async function tour(open) {
   client.setRequestHandler('sampling/createMessage', () => ({ model: 'm', role: 'assistant', content: { type: 'text', text: 'sampled' } }));
   client.setRequestHandler('elicitation/create', () => ({ action: 'decline' }));
   client.setRequestHandler('roots/list', () => ({ roots: [{ uri: 'file:///project' }] }));
+  const progress = [];
+  client.setNotificationHandler('notifications/progress', ({ params }) => progress.push(params));
   await open(client);
-  const progress = new Set();
   const seen = { info: client.getServerVersion(), capabilities: client.getServerCapabilities(), ping: await client.ping() };
   await until(async () => !(await client.call('get-roots-list', {})).isError);
   for (const [name, args] of [
@@ -47,14 +48,15 @@ async function tour(open) {
     ['trigger-long-running-operation', { duration: 0.3, steps: 3 }],
     ['no-such-tool', {}],
   ]) {
-    seen[name] = await client.call(name, args, { onprogress: (it) => progress.add(it.progress) }).catch(String);
+    seen[name] = await client.call(name, args, { _meta: { progressToken: name } }).catch(String);
   }
+  await until(() => progress.length === 3);
   const { resources } = await client.listResources();
   const { tools } = await client.listTools();
   return {
     ...seen,
-    progress: progress.has(1),
-    tools: tools.filter((tool) => !/_/.test(tool.name)).map((tool) => ({ ...tool, outputSchema: undefined })),
+    progress,
+    tools: tools.filter((tool) => !/_/.test(tool.name)).map((tool) => ({ ...tool, outputSchema: (tool.outputSchema?.anyOf?.[0] ?? tool.outputSchema)?.properties })),
     resources: await Promise.all(resources.map(({ uri }) => client.readResource({ uri }))),
     templates: await client.listResourceTemplates(),
     prompts: await client.listPrompts(),
@@ -70,7 +72,7 @@ test('server-everything behaves as it does directly, on stdio and over HTTP', as
     tour((client) => connect(t, '2.x', proxied(...server), client)),
     tour(async (client) => connectHttp(t, '2.x', (await listen(t, proxied(...server).slice(1))).url, client)),
   ]);
-  assert.ok(direct.progress && /sampled/.test(said(direct['trigger-sampling-request'])));
+  assert.ok(/sampled/.test(said(direct['trigger-sampling-request'])));
   assert.deepEqual(stdio, direct);
   assert.deepEqual(http, direct);
 });
@@ -81,7 +83,7 @@ async function exercise(client) {
   await client.listTools();
   assert.equal(said(await client.call('strays', {})), 'done');
   assert.match(said(await client.call('get_section_logs', { section: 'server' })), /\[stdout {2}\] rawkid/);
-  assert.match(said(await client.call('prints', { word: 'glued', ms: 0 })), /done/);
+  assert.match(said(await client.call('prints', { word: 'glued', calls: 1 })), /done/);
   assert.deepEqual(client.errors, []);
   await assert.rejects(client.call('crash', {}), /exited with code 3[^]*out of luck/);
 }
@@ -116,6 +118,36 @@ test('64-bit integers keep their digits, on stdio and over HTTP', async (t) => {
   assert.equal(await (await fetch(url, { method: 'POST', headers, body: request })).text(), `event: message\ndata: ${direct}\n`);
   assert.equal((await fetch(url, { method: 'DELETE', headers })).status, 200);
   assert.equal((await fetch(url, { method: 'POST', headers, body: request })).status, 404);
+});
+
+test('a batch is bounded, and answered as one', () => {
+  const call = (id, name, args) => ({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } });
+  const input = JSON.stringify([call(1, 'inode'), call(2, 'closed', { give: 'large' }), call(3, 'get_section_logs')]);
+  const stdout = String(spawnSync(process.execPath, proxied(fixture('raw-server.js')), { input }).stdout);
+  assert.deepEqual(JSON.parse(stdout).map(({ id }) => id).sort(), [1, 2, 3]);
+  assert.ok(stdout.length < 5000 && stdout.includes('9007199254740997'));
+});
+
+test('a cancelled query ends', async (t) => {
+  const config = configured(t, { options: { filter_timeout_ms: 1e6 } });
+  const client = await connect(t, '2.x', [BIN, ...config, '--', process.execPath, fixture('raw-server.js')]);
+  await cancelQuery(client, idIn(await client.call('closed', { give: 'large' })));
+});
+
+test('a server that stays after its stdin has ended is ended', () => {
+  const { status } = spawnSync(process.execPath, [BIN, '--grace-ms', '1', '--', 'sleep', '600']);
+  assert.ok([143, 137].includes(status));
+});
+
+test('past the most sessions, the idlest ends with its server', async (t) => {
+  const { url, pid } = await listen(t, ['--max-sessions', '1', ...proxied(fixture('raw-server.js')).slice(1)]);
+  const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
+  const begin = async () => (await fetch(url, { method: 'POST', headers, body: '{"jsonrpc":"2.0","id":0,"method":"initialize"}' })).text();
+  await begin();
+  const first = Number(spawnSync('pgrep', ['-P', pid]).stdout);
+  assert.ok(!isGone(first));
+  await begin();
+  await until(() => isGone(first));
 });
 
 test('a server that does not start is named', () => {

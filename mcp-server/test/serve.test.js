@@ -12,7 +12,7 @@ const CONFIG = {
     { name: 'seq', description: 'Counts', parameters: { count }, argv: ['seq', '{count}'] },
     { name: 'fail', description: 'Fails', argv: sh('echo missing header >&2; exit 2') },
     { name: 'cat', description: 'Reads stdin', argv: ['cat'] },
-    { name: 'wait', description: 'Waits', argv: sh('sleep 60 & echo $!; wait') },
+    { name: 'wait', description: 'Waits', argv: sh('sleep 600 & echo $!; wait') },
     { name: 'rows', description: 'Records', records: true, parameters: { count }, argv: [...sh(`echo careful >&2; seq "$1" | sed 's/.*/{"n":&}/'`), '{count}'] },
     { name: 'prose', description: 'Not records', records: true, argv: ['echo', 'hello there'] },
   ],
@@ -86,7 +86,7 @@ test('cancels that race with the end of a call do no harm', async (t) => {
 
 test('a watched command feeds its section, and ends with the server', async (t) => {
   const watch = [
-    { section: 'DEV', description: 'The dev server', source: 'vite', argv: sh('printf "\\033[32mready\\033[0m $$\\n"; exec sleep 60') },
+    { section: 'DEV', description: 'The dev server', source: 'vite', argv: sh('printf "\\033[32mready\\033[0m $$\\n"; exec sleep 600') },
     { section: 'GONE', argv: ['no-such-program'] },
   ];
   const client = await connect(t, '2.x', [BIN, ...configured(t, { watch })]);
@@ -94,7 +94,8 @@ test('a watched command feeds its section, and ends with the server', async (t) 
   assert.equal(await logs(), 'Available sections:\n- DEV: The dev server\n- GONE\n');
   const [, pid] = await until(async () => (await logs('DEV')).match(/\[vite {4}\] ready (\d+)\n/));
   await until(async () => (await logs('GONE')).includes('no-such-program'));
-  await client.close();
+  // `close` would kill a server that is slow to end.
+  client.transport._process.stdin.end();
   await until(() => isGone(pid));
 });
 

@@ -55,11 +55,13 @@ async function soak(t, client, pid, [small, large, failing, slow]) {
   const isBack = (now) => ['children', 'descriptors', 'threads'].every((key) => now?.[key] <= before[key]) && now;
   const after = await until(() => isBack(tryUsage(pid)));
   t.diagnostic(JSON.stringify({ before, after, mib }));
+  // A short run ends while V8 is still sizing its heap.
+  if (CALLS >= 10_000) assert.ok(mib[3] < 1.5 * mib[1]);
 }
 
 const run = (...argv) => ['run_command', { argv }];
-const COMMANDS = [run('true'), run('seq', '5000'), run('false'), run('sh', '-c', 'sleep 60 & wait')];
-const SDK = [['lines', { count: 1 }], ['lines', { count: 5000 }], ['throws', { count: 1 }], ['prints', { word: 'w', ms: 20 }]];
+const COMMANDS = [run('true'), run('seq', '5000'), run('false'), run('sh', '-c', 'sleep 600 & wait')];
+const SDK = [['lines', { count: 1 }], ['lines', { count: 5000 }], ['throws', { count: 1 }], ['waits', {}]];
 const OTHER = ['--', process.execPath, fixture('sdk-server.js'), '2.x'];
 
 for (const [name, args, calls] of [

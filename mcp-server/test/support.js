@@ -1,7 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawn } = require('node:child_process');
+const { spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
@@ -10,6 +10,9 @@ const { tempDir } = require('../../bindings-node/test/support');
 
 const BIN = join(__dirname, '../bin/outcap-mcp.js');
 const TOKEN = 'test-token';
+
+/** Only a test that is failing waits this long. */
+const PATIENCE_MS = 120_000;
 
 /** The official clients: 1.x, and 2.x in each revision. */
 const CLIENTS = ['1.x', '2.x', '2026-07-28'];
@@ -22,8 +25,8 @@ function makeClient(kind, capabilities = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities, versionNegotiation });
   client.errors = [];
   client.onerror = (error) => client.errors.push(error);
-  client.call = (name, args, options) =>
-    client.callTool({ name, arguments: args }, ...(kind === '1.x' ? [undefined, options] : [options]));
+  client.call = (name, args, { _meta, ...options } = {}) =>
+    client.callTool({ name, arguments: args, _meta }, ...(kind === '1.x' ? [undefined] : []), { timeout: PATIENCE_MS, ...options });
   return client;
 }
 
@@ -45,7 +48,9 @@ async function connect(t, kind, args, client = makeClient(kind)) {
 async function listen(t, args, env = { OUTCAP_TOKEN: TOKEN }) {
   t.after(() => child.kill() && once(child, 'exit'));
   const child = spawn(process.execPath, [BIN, '--http', ...args], { env: { ...process.env, OUTCAP_DIR: tempDir(t), ...env } });
-  const said = String((await once(child.stderr, 'data'))[0]);
+  let said = '';
+  child.stderr.on('data', (bytes) => (said += bytes));
+  await until(() => said.includes('/mcp\n') || child.stderr.readableEnded);
   return { url: new URL(said.match(/http:\S+/)?.[0] ?? assert.fail(said)), said, pid: child.pid };
 }
 
@@ -72,7 +77,7 @@ const sizeOf = (result) => Buffer.byteLength(JSON.stringify(result));
 
 /** Waits until `check` gives something, and gives that. */
 async function until(check) {
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
     const found = await check();
     if (found) return found;
   }
@@ -81,8 +86,24 @@ async function until(check) {
 
 /** Whether the process has ended. An orphan that nobody reaps still has its id, so `ps` is asked. */
 function isGone(pid) {
-  const { stdout } = require('node:child_process').spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]);
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]);
   return /^\s*(Z|$)/.test(String(stdout));
 }
 
-module.exports = { BIN, CLIENTS, TOKEN, configured, connect, connectHttp, fixture, idIn, isGone, listen, makeClient, said, sizeOf, tempDir, until };
+/** The ids of the children of a process that run a jq filter. */
+function filtersOf(pid) {
+  const { stdout } = spawnSync('pgrep', ['-P', String(pid), '-f', 'bin/outcap.js']);
+  return String(stdout).split('\n').filter(Boolean);
+}
+
+/** Cancels a query that would never end, of the output `id`, and sees its child go. */
+async function cancelQuery(client, id) {
+  const cancel = new AbortController();
+  const call = client.call('query_output', { id, filter: 'last(repeat(1))' }, { signal: cancel.signal });
+  const [child] = await until(() => filtersOf(client.pid).length > 0 && filtersOf(client.pid));
+  cancel.abort();
+  await assert.rejects(call);
+  await until(() => isGone(child));
+}
+
+module.exports = { BIN, CLIENTS, TOKEN, cancelQuery, configured, connect, connectHttp, fixture, idIn, isGone, listen, makeClient, said, sizeOf, tempDir, until };

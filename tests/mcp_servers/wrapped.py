@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import sys
+from dataclasses import dataclass
 
 import outcap
 from outcap.mcp import wrap
@@ -14,7 +15,9 @@ else:
     from mcp.server import MCPServer as Server
 
 log = outcap.Capture(suppress_console=True)
-server = wrap(Server("fixture"), sections=log, exempt=["whole"], record_tools=["rows"])
+server = Server("fixture")
+wrap(server, sections=log, exempt=["whole"], record_tools=["rows"], filter_timeout_ms=10**6)
+waiting, both_have_begun = [], asyncio.Event()
 
 
 @server.tool()
@@ -32,15 +35,41 @@ def rows(count: int) -> list[dict[str, int]]:
     return [{"n": n} for n in range(count)]
 
 
+@dataclass
+class Tree:
+    name: str
+    children: list["Tree"]
+
+
+@server.tool()
+def tree(count: int, say: str = "") -> Tree:
+    print(say, end="")
+    return Tree("root", [Tree("leaf", [])] * count)
+
+
+@server.tool()
+def counts(count: int, say: str = "") -> dict[str, int]:
+    print(say, end="")
+    return {f"key {n}": n for n in range(count)}
+
+
+@server.tool()
+def process_id() -> int:
+    return os.getpid()
+
+
 @server.tool()
 def grep_output() -> str:
     return "the server's own"
 
 
 @server.tool()
-async def prints(word: str, seconds: float) -> str:
+async def prints(word: str) -> str:
     print(word)
-    await asyncio.sleep(seconds)
+    waiting.append(word)
+    if len(waiting) == 2:
+        both_have_begun.set()
+    await both_have_begun.wait()
     print(word, end="")
     return "done"
 

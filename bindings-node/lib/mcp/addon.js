@@ -5,7 +5,7 @@
  * @typedef {object} NativeTools
  * @property {() => 'stdout' | 'all' | 'none'} prints
  * @property {(sections?: string) => string} definitions
- * @property {(tool: string, args: string, sections?: string) => Promise<string>} call
+ * @property {(tool: string, args: string, sections?: string) => Call} prepare
  * @property {(result: string, sections?: string) => string} list
  * @property {() => boolean} isListed
  * @property {() => void} assumeListed
@@ -19,9 +19,10 @@
  * @typedef {{ run(): Promise<string>, progress(): object, close(): void }} Call
  * @typedef {{ list(): string, prepare(tool: string, args: string): Call, close(): void }} Commands
  * @typedef {{ method: string, path: string, host?: string, origin?: string, authorization?: string, contentType?: string }} Head
- * @typedef {{ token(): string | null, admit(head: Head): void, announcement(address: string, port: number): string }} Api
+ * @typedef {{ token(): string | null, turnMs(): number, admit(head: Head): void, announcement(address: string, port: number): string }} Api
  * @typedef {{ toClient?: Buffer, toServer?: Buffer, log?: Buffer, work?: number, wakeAfter?: number }} Moves
- * @typedef {{ name: string, version: string, http: boolean, host: string, port: number, upstream: string[] }} Plan
+ * @typedef {Record<'graceMs' | 'drainMs' | 'keepAliveMs' | 'sessionIdleMs' | 'maxSessions' | 'maxCancelled', number>} Limits
+ * @typedef {{ name: string, version: string, http: boolean, host: string, port: number, upstream: string[] } & Limits} Plan
  * @typedef {{ plan(): Plan, commands(): Commands, api(): Api, proxy(): Proxy }} Settings
  * @typedef {{ exchange?: number, message: string, status: number, isLast: boolean }} Delivery
  */
@@ -48,19 +49,26 @@
  *   Prints: new (work: unknown, options?: string, parent?: import('../prints').Prints) => import('../prints').Prints,
  *   Api: new (options?: string) => Api,
  *   Exchanges: new (isShared: boolean) => Exchanges,
+ *   answerTo(message: string): string | null,
+ *   callRequest(tool: string, args: string): string,
  *   checkResult(result: string): void,
  *   failCommand(reason: string, isMisuse: boolean): never,
+ *   failExit(code: number): never,
+ *   greeting(name: string): string[],
  *   httpRefusal(error: string): string,
  *   httpStatus(code: string): number,
  *   isExecute(head: Head): boolean,
  *   isToolCall(parentId: number): boolean,
+ *   listRequest(cursor?: string): string,
  *   maxBodyBytes(): number,
  *   progressInterval(): number,
  *   readRequest(body: Uint8Array, tools: string): string[],
  *   readServer(args: string[]): Settings | number,
  *   refuseBody(maxBytes: number): never,
  *   refusedCall(error: string): string,
+ *   refuseServer(part: string): never,
  *   refuseSession(isNamed: boolean): never,
+ *   resultIn(response: string | undefined, program: string): string,
  * }}
  */
 const native = require('../native');

@@ -1,40 +1,14 @@
 // Serves commands as tools, on SDK 2.x.
 'use strict';
 
-const { StructuredError, call, raise } = require('../errors');
+const { StructuredError, call } = require('../errors');
 const { protectStdout } = require('../prints');
 const { optionsJson } = require('../values');
 const { native } = require('./addon');
+const { runCall } = require('./tools');
 
 /** @import { Commands } from './addon' */
 /** @typedef {typeof import('@modelcontextprotocol/server')} Sdk */
-
-/**
- * Runs a call to its end, and gives its result as JSON. It throws if the call is refused.
- * @param {Commands} commands
- * @param {string} tool
- * @param {string} args
- * @param {AbortSignal} signal
- * @param {(progress: object) => void} [report]
- */
-async function runCommand(commands, tool, args, signal, report) {
-  signal.throwIfAborted();
-  const running = call(() => commands.prepare(tool, args));
-  const timer = report && setInterval(() => report(running.progress()), native.progressInterval());
-  const close = () => {
-    clearInterval(timer);
-    running.close();
-  };
-  signal.addEventListener('abort', close);
-  try {
-    return await running.run();
-  } catch (error) {
-    return raise(error);
-  } finally {
-    signal.removeEventListener('abort', close);
-    close();
-  }
-}
 
 /**
  * A server for one connection.
@@ -51,7 +25,7 @@ function commandServer(sdk, commands, info) {
       void mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...progress } }).catch(() => {});
     try {
       const args = JSON.stringify(params.arguments ?? {});
-      return JSON.parse(await runCommand(commands, params.name, args, mcpReq.signal, progressToken == null ? undefined : report));
+      return JSON.parse(await runCall(() => commands.prepare(params.name, args), mcpReq.signal, progressToken == null ? undefined : report));
     } catch (error) {
       if (!(error instanceof StructuredError)) throw error;
       const json = JSON.stringify(error);
@@ -80,4 +54,4 @@ async function serveCli(program, options) {
   await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
 }
 
-module.exports = { commandServer, runCommand, serveCli };
+module.exports = { commandServer, serveCli };

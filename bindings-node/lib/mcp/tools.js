@@ -19,6 +19,31 @@ function snapshot(capture, args) {
   return toJson({ sections, page: isNamed ? capture.readSection(args.section, { cursor }) : null });
 }
 
+/**
+ * Runs a call to its end, and gives its result as JSON. It throws if the call is refused.
+ * @param {() => import('./addon').Call} prepare
+ * @param {AbortSignal} [signal]
+ * @param {(progress: object) => void} [report]
+ */
+async function runCall(prepare, signal, report) {
+  signal?.throwIfAborted();
+  const running = call(prepare);
+  const timer = report && setInterval(() => report(running.progress()), native.progressInterval());
+  const close = () => {
+    clearInterval(timer);
+    running.close();
+  };
+  signal?.addEventListener('abort', close);
+  try {
+    return await running.run();
+  } catch (error) {
+    return raise(error);
+  } finally {
+    signal?.removeEventListener('abort', close);
+    close();
+  }
+}
+
 /** The five tools, for any server to mount. See types/mcp.d.ts. */
 class Tools {
   #native;
@@ -34,11 +59,11 @@ class Tools {
     return JSON.parse(call(() => this.#native.definitions(snapshot(this.#sections))));
   }
 
-  /** @param {string} name @param {object} [args] */
-  async call(name, args) {
-    const result = call(() => this.#native.call(name, toJson(args ?? {}), snapshot(this.#sections, args)));
-    return JSON.parse(await result.catch(raise));
+  /** @param {string} name @param {object} [args] @param {{ signal?: AbortSignal }} [options] */
+  async call(name, args, options) {
+    const prepare = () => this.#native.prepare(name, toJson(args ?? {}), snapshot(this.#sections, args));
+    return JSON.parse(await runCall(prepare, options?.signal));
   }
 }
 
-module.exports = { Tools, snapshot };
+module.exports = { Tools, runCall, snapshot };

@@ -6,7 +6,7 @@ const { Scope, holdHooks } = require('../hooks');
 const { protectStdout } = require('../prints');
 const { optionsJson } = require('../values');
 const { native } = require('./addon');
-const { snapshot } = require('./tools');
+const { runCall, snapshot } = require('./tools');
 
 /** @import { Prints } from '../prints' */
 /** @typedef {(request: any, context: any) => Promise<any>} Handler */
@@ -22,12 +22,12 @@ let hooks;
 
 /** @type {typeof import('../../types/mcp').wrap} */
 function wrap(server, { sections, ...options } = {}) {
-  const inner = /** @type {any} */ (server).server ?? server;
+  const inner = /** @type {any} */ (server)?.server ?? server;
   const tools = call(() => new native.Tools(optionsJson(options)));
-  if (!(inner._requestHandlers instanceof Map)) {
-    throw new TypeError('wrap takes an McpServer or a Server of the official MCP SDK');
-  }
+  // Every server answers `ping`, so a map without it is not where requests are looked up.
+  if (!(inner?._requestHandlers instanceof Map && inner._requestHandlers.has('ping'))) refuse('_requestHandlers');
   if (wrapped.has(inner)) return server;
+  guardStdout(inner.transport);
   wrapped.add(inner);
   const startPrints = starterOf(tools.prints(), options.secrets);
   let listedSections = snapshot(sections);
@@ -66,7 +66,7 @@ function wrap(server, { sections, ...options } = {}) {
     let route = tools.route(name);
     if (route === UNKNOWN) route = await learn(request, context).then(() => tools.route(name));
     const args = route ? JSON.stringify(given ?? {}) : '';
-    if (route === OWN) return JSON.parse(await tools.call(name, args, snapshot(sections, given)).catch(raise));
+    if (route === OWN) return JSON.parse(await runCall(() => tools.prepare(name, args, snapshot(sections, given)), signalOf(context)));
     if (route === RECORDS) {
       const refusal = tools.refusal(name, args);
       if (refusal) return JSON.parse(refusal);
@@ -96,7 +96,6 @@ function wrap(server, { sections, ...options } = {}) {
   if (!inner.transport) inner.registerCapabilities({ tools: sections ? { listChanged: true } : {} });
   use(inner, 'tools/list', listTools);
   use(inner, 'tools/call', callTool);
-  guardStdout(inner.transport);
   const { connect } = inner;
   inner.connect = (/** @type {any} */ transport) => {
     guardStdout(transport);
@@ -104,6 +103,22 @@ function wrap(server, { sections, ...options } = {}) {
   };
   return server;
 }
+
+/**
+ * Fails for an SDK that lacks `part`. It also warns, since `serveStdio` hides what is thrown at it.
+ * @param {string} part
+ */
+function refuse(part) {
+  try {
+    call(() => native.refuseServer(part));
+  } catch (error) {
+    process.emitWarning(/** @type {Error} */ (error));
+    throw error;
+  }
+}
+
+/** @type {(context: any) => AbortSignal} */
+const signalOf = (context) => context.mcpReq?.signal ?? context.signal;
 
 /**
  * What starts the capture of a call's prints. Most calls print nothing, so the hooks stay in place
@@ -144,6 +159,7 @@ function use(server, method, middleware) {
 /** Gives a stdio transport the only way to stdout. `serveStdio` keeps it in `_wire`. @param {any} transport */
 function guardStdout(transport) {
   const wire = transport?._wire ?? transport;
+  if (/Stdio/.test(transport?.constructor.name) && !wire._stdout) refuse('_stdout');
   if (wire?._stdout !== process.stdout) return;
   // A client that has gone must not take the server down with an unhandled error.
   wire._stdout = protectStdout().on('error', () => {});

@@ -19,6 +19,12 @@ pub struct Commands(pub(super) tools::Commands);
 #[napi]
 pub struct Call(Option<Arc<tools::Call>>);
 
+impl From<tools::Call> for Call {
+    fn from(call: tools::Call) -> Self {
+        Self(Some(call.into()))
+    }
+}
+
 /// How far a call has come, as MCP words it.
 #[napi(object)]
 pub struct Progress {
@@ -71,7 +77,7 @@ impl Commands {
     /// Checks a call.
     #[napi]
     pub fn prepare(&self, tool: String, arguments: String) -> napi::Result<Call> {
-        enter(|| Ok(Call(Some(self.0.prepare(&tool, &arguments)?.into()))))
+        enter(|| self.0.prepare(&tool, &arguments).map(Call::from))
     }
 
     /// Ends the watched commands.

@@ -8,7 +8,10 @@ use crate::boundary::{enter, options};
 
 /// The gate of one server.
 #[napi]
-pub struct Api(pub(super) http::Api);
+pub struct Api {
+    gate: http::Api,
+    turn_ms: u64,
+}
 
 /// The first line and the headers of a request.
 #[napi(object)]
@@ -45,25 +48,35 @@ impl Api {
     /// Checks the options, and makes a token if one is needed.
     #[napi(constructor)]
     pub fn new(json: Option<String>) -> napi::Result<Self> {
-        enter(|| http::Api::new(&options(json)?).map(Self))
+        enter(|| Self::of(&options(json)?))
+    }
+
+    pub(super) fn of(options: &http::HandlerOptions) -> outcap::Result<Self> {
+        Ok(Self { gate: http::Api::new(&options.api)?, turn_ms: options.turn_ms })
+    }
+
+    /// How long a command of a program may keep the next one waiting.
+    #[napi]
+    pub fn turn_ms(&self) -> u32 {
+        super::delay(self.turn_ms)
     }
 
     /// The token that requests must carry.
     #[napi]
     pub fn token(&self) -> Option<String> {
-        self.0.token().map(Into::into)
+        self.gate.token().map(Into::into)
     }
 
     /// What to say once the server listens.
     #[napi]
     pub fn announcement(&self, address: String, port: u16) -> String {
-        self.0.announcement(&address, port)
+        self.gate.announcement(&address, port)
     }
 
     /// Throws unless the request may come in.
     #[napi]
     pub fn admit(&self, head: Head) -> napi::Result<()> {
-        enter(|| self.0.admit(&head.borrowed()))
+        enter(|| self.gate.admit(&head.borrowed()))
     }
 }
 
@@ -83,6 +96,12 @@ pub fn refuse_body(max_bytes: u32) -> napi::Result<()> {
 #[napi]
 pub fn fail_command(reason: String, is_misuse: bool) -> napi::Result<()> {
     enter(|| Err(http::command_failure(&reason, is_misuse)))
+}
+
+/// Throws the error for a command that ended with this code.
+#[napi]
+pub fn fail_exit(code: i32) -> napi::Result<()> {
+    enter(|| Err(http::exit_failure(code)))
 }
 
 /// Whether a request executes a tool, as opposed to listing them.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod http;
+mod relay;
 mod server;
 
 use std::sync::Arc;
@@ -9,20 +10,30 @@ use std::sync::Arc;
 use napi::Unknown;
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
-use outcap::tools::{self, Route, Sections, Snapshot};
+use outcap::error::codes;
+use outcap::tools::{self, Route, Snapshot};
 
 use crate::boundary::{Job, enter, later, options, string};
+use commands::Call;
 
 /// The tools of one server.
 #[napi]
 pub struct Tools(Arc<tools::Tools>);
 
-/// Lends the sections that JavaScript read to `work`.
-fn with_sections<T>(
-    json: Option<String>,
-    work: impl FnOnce(Option<&dyn Sections>) -> outcap::Result<T>,
-) -> outcap::Result<T> {
-    work(json.as_deref().map(Snapshot::from_json).transpose()?.as_ref().map(|it| it as _))
+/// The sections that JavaScript read.
+fn snapshot(json: Option<String>) -> outcap::Result<Option<Snapshot>> {
+    json.as_deref().map(Snapshot::from_json).transpose()
+}
+
+/// A delay that Node's timers can hold. They take a longer one for no delay at all.
+fn delay(ms: u64) -> u32 {
+    ms.min(i32::MAX as u64) as u32
+}
+
+/// Throws the error for a server whose SDK lacks `part`.
+#[napi]
+pub fn refuse_server(part: String) -> napi::Result<()> {
+    enter(|| Err(codes::unsupported_server(part)))
 }
 
 #[napi]
@@ -42,27 +53,27 @@ impl Tools {
     /// The five definitions.
     #[napi]
     pub fn definitions(&self, sections: Option<String>) -> napi::Result<String> {
-        enter(|| with_sections(sections, |sections| Ok(self.0.definitions(sections))))
+        enter(|| Ok(self.0.definitions(snapshot(sections)?.as_ref().map(|it| it as _))))
     }
 
-    /// The result of one of the five.
+    /// A call of one of the five.
     #[napi]
-    pub fn call(
+    pub fn prepare(
         &self,
         tool: Unknown<'_>,
         arguments: String,
         sections: Option<String>,
-    ) -> napi::Result<AsyncTask<Job<String>>> {
-        let (tools, tool) = (self.0.clone(), enter(|| string("name", tool))?);
-        Ok(later(move || {
-            with_sections(sections, |sections| tools.call(&tool, &arguments, sections))
-        }))
+    ) -> napi::Result<Call> {
+        enter(|| {
+            let sections = snapshot(sections)?.map(|it| Arc::new(it) as _);
+            self.0.prepare(&string("name", tool)?, &arguments, sections).map(Call::from)
+        })
     }
 
     /// A page of the server's tools, rewritten.
     #[napi]
     pub fn list(&self, result: String, sections: Option<String>) -> napi::Result<String> {
-        enter(|| with_sections(sections, |sections| self.0.list(&result, sections)))
+        enter(|| self.0.list(&result, snapshot(sections)?.as_ref().map(|it| it as _)))
     }
 
     /// Whether the server's tools are known.

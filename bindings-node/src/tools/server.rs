@@ -3,16 +3,18 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use napi::Either;
-use napi::bindgen_prelude::{AsyncTask, Buffer};
+use napi::bindgen_prelude::{AsyncTask, Buffer, Object};
+use napi::{Either, Env};
 use napi_derive::napi;
 use outcap::error::codes;
-use outcap::tools::{self, proxy};
+use outcap::tools::{self, Limits, proxy};
 use outcap_cli::mcp::Settings;
 
 use super::commands::Commands;
+use super::delay;
 use super::http::Api;
 use crate::boundary::{Job, enter, later};
+use crate::run::on_own_thread;
 
 /// What a command line asks for.
 #[napi]
@@ -33,6 +35,18 @@ pub struct Plan {
     pub port: u32,
     /// The other server's command line, or nothing.
     pub upstream: Vec<String>,
+    /// How long the other server has to end.
+    pub grace_ms: u32,
+    /// How long its pipes may outlast it.
+    pub drain_ms: u32,
+    /// How long an event stream may be silent.
+    pub keep_alive_ms: u32,
+    /// How long a session may be idle.
+    pub session_idle_ms: u32,
+    /// How many sessions are kept.
+    pub max_sessions: f64,
+    /// How many cancellations a session remembers.
+    pub max_cancelled: u32,
 }
 
 /// Reads a command line. A number is the code to exit with.
@@ -61,6 +75,12 @@ impl Server {
             host: options.host.clone(),
             port: options.port as u32,
             upstream: upstream.clone(),
+            grace_ms: delay(options.limits.grace_ms),
+            drain_ms: Limits::DRAIN_MS,
+            keep_alive_ms: Limits::KEEP_ALIVE_MS,
+            session_idle_ms: delay(options.limits.session_idle_ms),
+            max_sessions: options.limits.max_sessions as f64,
+            max_cancelled: Limits::MAX_CANCELLED,
         }
     }
 
@@ -77,9 +97,7 @@ impl Server {
     /// The gate for HTTP.
     #[napi]
     pub fn api(&self) -> napi::Result<Api> {
-        let mut options = self.0.options.api.clone();
-        options.allowed_hosts.push(self.0.options.host.clone());
-        enter(|| tools::http::Api::new(&options).map(Api))
+        enter(|| Api::of(&self.0.options.for_handler()))
     }
 
     /// A proxy for one run of the other server.
@@ -171,70 +189,13 @@ impl Proxy {
 
     /// A promise of the bytes for the client that the next piece of work gives.
     #[napi]
-    pub fn work(&self) -> AsyncTask<Job<Buffer>> {
+    pub fn work<'env>(
+        &self,
+        env: &'env Env,
+    ) -> napi::Result<Either<Object<'env>, AsyncTask<Job<Buffer>>>> {
         let work = self.work.borrow_mut().pop_front();
-        later(move || Ok(work.map(proxy::Work::run).unwrap_or_default().into()))
-    }
-}
-
-/// The open HTTP exchanges with one run of the other server.
-#[napi]
-pub struct Exchanges(proxy::Exchanges);
-
-/// The body of a POST, ready for the proxy.
-#[napi(object)]
-pub struct Posted {
-    /// The line for the server.
-    pub line: String,
-    /// The exchange that it opens.
-    pub opens: Option<u32>,
-    /// The exchange that it ends.
-    pub ends: Option<u32>,
-}
-
-/// A message of the server, and where it goes.
-#[napi(object)]
-pub struct Delivery {
-    /// Its exchange, unless it is for the session's own stream.
-    pub exchange: Option<u32>,
-    /// The message.
-    pub message: String,
-    /// The status, if nothing has been sent yet.
-    pub status: u16,
-    /// Whether the stream ends with it.
-    pub is_last: bool,
-}
-
-#[napi]
-impl Exchanges {
-    /// `is_shared` tells a server for all clients from that of one session.
-    #[napi(constructor)]
-    pub fn new(is_shared: bool) -> Self {
-        Self(proxy::Exchanges::new(is_shared))
-    }
-
-    /// Takes the body of a POST.
-    #[napi]
-    pub fn post(&mut self, body: &[u8]) -> napi::Result<Posted> {
-        let proxy::Posted { line, opens, ends } = enter(|| self.0.post(body))?;
-        Ok(Posted { line, opens, ends })
-    }
-
-    /// The line that cancels an exchange whose client has gone.
-    #[napi]
-    pub fn abandon(&mut self, exchange: u32) -> Option<String> {
-        self.0.abandon(exchange)
-    }
-
-    /// Finds the stream for each message.
-    #[napi(catch_unwind)]
-    pub fn deliver(&mut self, lines: &[u8]) -> Vec<Delivery> {
-        let convert = |proxy::Delivery { exchange, message, status, is_last }| Delivery {
-            exchange,
-            message,
-            status,
-            is_last,
-        };
-        self.0.deliver(lines).into_iter().map(convert).collect()
+        let may_wait = work.as_ref().is_some_and(proxy::Work::may_wait);
+        let run = move || Ok(Buffer::from(work.map(proxy::Work::run).unwrap_or_default()));
+        if may_wait { on_own_thread(env, run).map(Either::A) } else { Ok(Either::B(later(run))) }
     }
 }

@@ -31,6 +31,18 @@ option_set! {
     }
 }
 
+option_set! {
+    /// The options of a handler that a host mounts.
+    pub struct HandlerOptions {
+        /// How long a command of a program may keep the next one waiting [default: 10000]
+        turn_ms: u64 = 10_000,
+    }
+    including {
+        /// Who may use it.
+        api: ApiOptions,
+    }
+}
+
 /// The first line and the headers of a request.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Head<'a> {
@@ -266,7 +278,11 @@ pub fn refusal(error: &Error) -> String {
 
 /// The status for a command that failed with `code`. One that ran was served, however it ended.
 pub fn status(code: &str) -> u16 {
-    if matches!(code, "INVALID_ARGUMENT" | "UNKNOWN_OPTION") { 400 } else { 200 }
+    match code {
+        "INVALID_ARGUMENT" | "UNKNOWN_OPTION" => 400,
+        "SERVER_EXITED" => 502,
+        _ => 200,
+    }
 }
 
 /// 192 random bits, in hexadecimal.
@@ -289,7 +305,12 @@ fn is_equal(secret: &str, sent: &str) -> bool {
     secret.len() == sent.len() && differing == 0
 }
 
-/// The error for a command that exited, or whose parser refused its arguments.
+/// The error for a command of a program that ended with `code`.
+pub fn exit_failure(code: i32) -> Error {
+    command_failure(&format!("Exit code {code}"), false)
+}
+
+/// The error for a command that failed, or whose arguments were refused.
 pub fn command_failure(reason: &str, is_misuse: bool) -> Error {
     let mut error = codes::tool_failed(reason.trim().trim_start_matches("error: "));
     error.context.clear();

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::node::{Node, Shape, array, splice};
 use super::retrieval::{self, NAMES};
+use super::schema::{self, Place};
 use super::{Sections, Tools};
 use crate::error::{Result, codes};
 use crate::fit::FitOptions;
@@ -41,12 +42,25 @@ pub(super) struct Listed {
     taken: HashSet<String>,
     /// The record options that a tool has a parameter of its own for.
     shadowed: HashMap<String, Vec<&'static str>>,
+    /// For each tool, where its listed `outputSchema` admits our member, if it has one.
+    places: HashMap<String, Option<Place>>,
 }
 
 impl Listed {
     pub fn new(options: &FitOptions) -> Self {
         let prefix = options.reply.tool_prefix.clone().unwrap_or_default();
-        Self { is_whole: false, prefix, taken: HashSet::new(), shadowed: HashMap::new() }
+        Self {
+            is_whole: false,
+            prefix,
+            taken: HashSet::new(),
+            shadowed: HashMap::new(),
+            places: HashMap::new(),
+        }
+    }
+
+    /// Where a result of `tool` needs `structuredContent`. A tool that we have not seen may need it.
+    pub fn place(&self, tool: &str) -> Option<Place> {
+        self.places.get(tool).copied().unwrap_or(Some(Place::Root))
     }
 
     /// Which of our tools `tool` is. A name from before a clash works on, unless the server has it.
@@ -72,7 +86,7 @@ impl Tools {
     /// Rewrites one page of a `tools/list` result, and adds our tools to the last page.
     /// `get_section_logs` is among them if there are `sections`.
     ///
-    /// A tool loses its `outputSchema` unless it is exempt, because a digest would not match it.
+    /// Unless a tool is exempt, its `outputSchema` is widened to admit a digest.
     pub fn list(&self, result: &str, sections: Option<&dyn Sections>) -> Result<String> {
         let page = Node::parse(result, LIST)?;
         let tools = page.get("tools").filter(|tools| tools.text.starts_with('['));
@@ -103,16 +117,18 @@ impl Tools {
         let input = tool.get("inputSchema").filter(|input| input.is_object());
         let input = input.filter(|_| self.options.takes_record_options(&name));
         let input = input.map(|input| self.with_record_options(&name, input));
+        let output = tool.get("outputSchema").filter(|output| output.is_object());
+        let output = output.filter(|_| !self.options.is_exempt(&name));
+        let (output, place) = output.map(|output| schema::widen(output.text)).unzip();
+        self.listed().places.insert(name.into(), place);
         let mut changes =
-            Vec::from_iter(input.as_deref().map(|input| ("inputSchema", Some(input))));
-        if tool.get("outputSchema").is_some() && !self.options.is_exempt(&name) {
-            changes.push(("outputSchema", None));
-        }
+            vec![("inputSchema", input.as_deref()), ("outputSchema", output.as_deref())];
+        changes.retain(|change| change.1.is_some());
         if changes.is_empty() { tool.text.to_owned() } else { tool.with(&changes) }
     }
 
     fn with_record_options(&self, tool: &str, input: &Node) -> String {
-        let none = Node::parse("{}", Shape::FLAT).expect("it is JSON");
+        let none = Node::empty();
         let own = input.get("properties").unwrap_or(&none);
         let (shadowed, added): (Vec<_>, Vec<_>) =
             RECORD_OPTIONS.iter().partition(|(name, _)| own.get(name).is_some());

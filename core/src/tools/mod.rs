@@ -6,12 +6,13 @@
 //!
 //! let tools = Tools::new(ToolsOptions::default())?;
 //! assert!(tools.definitions(None).contains(r#""name":"read_output""#));
-//! let result = tools.call("read_output", r#"{"id":"/etc/passwd"}"#, None)?;
+//! let result = tools.call("read_output", r#"{"id":"/etc/passwd"}"#, None, None)?;
 //! assert!(result.contains("INVALID_OUTPUT_ID") && result.ends_with(r#""isError":true}"#));
 //! # Ok::<(), outcap::Error>(())
 //! ```
 
 mod bound;
+mod call;
 mod commands;
 mod compose;
 mod feed;
@@ -20,16 +21,17 @@ mod list;
 mod node;
 mod options;
 pub mod proxy;
-mod repeats;
 mod retrieval;
+mod schema;
 mod sections;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use bound::STAND_IN;
-pub use commands::{Call, Commands, Config, PROGRESS_INTERVAL};
-pub use options::{Prints, ServerOptions, ToolsOptions};
-pub use sections::{Sections, Snapshot};
+pub use call::{Call, PROGRESS_INTERVAL};
+pub use commands::{Commands, Config};
+pub use options::{Limits, Prints, ServerOptions, ToolsOptions};
+pub use sections::{Sections, SharedSections, Snapshot};
 
 use crate::error::{Result, codes};
 use crate::fit::FitOptions;

@@ -12,6 +12,8 @@ pub enum Shape {
     Object(&'static [(&'static str, Shape)]),
     /// An array, and how to open its elements.
     List(&'static Shape),
+    /// Everything.
+    Open,
     /// Nothing.
     Closed,
 }
@@ -19,6 +21,17 @@ pub enum Shape {
 impl Shape {
     /// An object whose members stay closed.
     pub const FLAT: Self = Self::Object(&[]);
+
+    /// How to open the member `key`, or an element.
+    fn within(self, key: &str) -> Self {
+        match self {
+            Self::Object(inner) => {
+                inner.iter().find(|it| it.0 == key).map_or(Self::Closed, |it| it.1)
+            }
+            Self::List(&each) => each,
+            Self::Open | Self::Closed => self,
+        }
+    }
 }
 
 /// A value, as a slice of the text that it was read from.
@@ -40,6 +53,11 @@ impl<'a> Node<'a> {
         Ok(node)
     }
 
+    /// An object with no members.
+    pub fn empty() -> Self {
+        Self { text: "{}", children: Vec::new(), key: None, string: None }
+    }
+
     fn read(
         scanner: &mut Scanner<'a>,
         json: &'a str,
@@ -50,18 +68,16 @@ impl<'a> Node<'a> {
         let mut node = Self { text: "", children: Vec::new(), key: None, string: None };
         match (first, shape) {
             (Event::String(string), _) => node.string = Some(string),
-            (Event::StartObject, Shape::Object(inner)) => {
+            (Event::StartObject, Shape::Object(_) | Shape::Open) => {
                 while let Some(Event::Key(key)) = scanner.next_event()? {
-                    let shape = inner.iter().find(|(name, _)| key.decode() == *name);
                     let first = scanner.next_event()?.unwrap_or(Event::Null);
-                    let value =
-                        Self::read(scanner, json, first, shape.map_or(Shape::Closed, |it| it.1))?;
+                    let value = Self::read(scanner, json, first, shape.within(&key.decode()))?;
                     node.children.push(Self { key: Some(key), ..value });
                 }
             }
-            (Event::StartArray, Shape::List(&each)) => {
+            (Event::StartArray, Shape::List(_) | Shape::Open) => {
                 while let Some(first) = scanner.next_event()?.filter(|it| *it != Event::EndArray) {
-                    node.children.push(Self::read(scanner, json, first, each)?);
+                    node.children.push(Self::read(scanner, json, first, shape.within(""))?);
                 }
             }
             (Event::StartObject | Event::StartArray, _) => {

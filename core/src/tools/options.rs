@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use once_cell::race::OnceBox;
 use serde_json::Value;
 
-use super::http::{self, ApiOptions};
+use super::http::{self, ApiOptions, HandlerOptions};
 use crate::error::{Result, codes};
 use crate::fit::{FitOptions, OutputMode};
 use crate::options::{Kind, OptionValue};
@@ -62,9 +62,41 @@ option_set! {
     including {
         /// Who may use it over HTTP.
         api: ApiOptions,
+        /// How long it waits, and how much it keeps.
+        limits: Limits,
         /// How results are bounded.
         tools: ToolsOptions,
     }
+}
+
+option_set! {
+    /// How long `outcap-mcp` waits, and how many sessions it keeps.
+    pub struct Limits {
+        /// How long the other server has to end after its stdin does, and again after a signal [default: 3000]
+        grace_ms: u64 = 3000,
+        /// How long an HTTP session lasts with no request open [default: 1800000]
+        session_idle_ms: u64 = 30 * 60 * 1000; min 1,
+        /// Past this many HTTP sessions, the one that has been idle longest ends [default: 32]
+        max_sessions: u64 = 32; min 1,
+    }
+}
+
+impl ServerOptions {
+    /// The options of its API, which also answers to the address that it listens on.
+    pub fn for_handler(&self) -> HandlerOptions {
+        let mut api = self.api.clone();
+        api.allowed_hosts.push(self.host.clone());
+        HandlerOptions { api, ..HandlerOptions::default() }
+    }
+}
+
+impl Limits {
+    /// How long a descendant may hold the other server's pipes open after its exit.
+    pub const DRAIN_MS: u32 = 200;
+    /// How long an event stream may be silent. HTTP clients give up on one that stays so.
+    pub const KEEP_ALIVE_MS: u32 = 15_000;
+    /// How many cancellations a session remembers, in case one has overtaken its request.
+    pub const MAX_CANCELLED: u32 = 1024;
 }
 
 impl OptionValue for BTreeMap<String, u64> {

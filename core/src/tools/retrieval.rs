@@ -10,7 +10,8 @@ use crate::fit::{FitOptions, Input, fit};
 use crate::forms::Forms;
 use crate::options::{OptionSet, nearest};
 use crate::page::{self, GrepOptions, PageOptions, ReadOptions};
-use crate::query::{QueryOptions, query};
+use crate::process::Cancel;
+use crate::query::{Query, QueryOptions};
 use crate::store::{self, CleanupOptions};
 
 /// The names, without a prefix.
@@ -140,19 +141,23 @@ impl Tools {
 
     /// Answers a call of one of the five with a `tools/call` result. A failure is a result with
     /// `isError`. Only an unknown `tool` is an `Err`, as it is a protocol error in MCP.
+    /// `cancel` ends the filter of a query.
     pub fn call(
         &self,
         tool: &str,
         arguments: &str,
         sections: Option<&dyn Sections>,
+        cancel: Option<&Cancel>,
     ) -> Result<String> {
-        let own = self.listed().own_name(tool, self.options.prefix());
-        let name =
-            own.ok_or_else(|| codes::unknown_command_tool(tool, nearest(tool, NAMES.into_iter())))?;
-        Ok(match self.answer(name, arguments, sections) {
+        Ok(match self.answer(self.own_name(tool)?, arguments, sections, cancel) {
             Ok(texts) => compose::result(&texts, false),
             Err(error) => compose::failure(&error),
         })
+    }
+
+    pub(super) fn own_name(&self, tool: &str) -> Result<&'static str> {
+        let own = self.listed().own_name(tool, self.options.prefix());
+        own.ok_or_else(|| codes::unknown_command_tool(tool, nearest(tool, NAMES.into_iter())))
     }
 
     fn answer(
@@ -160,6 +165,7 @@ impl Tools {
         name: &str,
         arguments: &str,
         sections: Option<&dyn Sections>,
+        cancel: Option<&Cancel>,
     ) -> Result<Vec<String>> {
         let definition =
             NAMES.iter().zip(&DEFINITIONS).find(|it| *it.0 == name).expect("it is ours").1;
@@ -195,11 +201,9 @@ impl Tools {
                 compose::fitted(&options, |options| {
                     let FitOptions { select, reply, clean, store, .. } = options.clone();
                     let (timeout_ms, window) = (select.filter_timeout_ms, select.window);
-                    query(
-                        &id,
-                        &filter,
-                        &QueryOptions { timeout_ms, secrets: clean.secrets, window, reply, store },
-                    )
+                    let options =
+                        QueryOptions { timeout_ms, secrets: clean.secrets, window, reply, store };
+                    Query::start(&id, &filter, &options, cancel.cloned())?.finish()
                 })?
             }
             "cleanup_temp_files" => {

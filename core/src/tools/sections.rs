@@ -1,5 +1,7 @@
 //! Where `get_section_logs` reads from.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use crate::capture::{Capture, SectionPage};
@@ -13,6 +15,9 @@ pub trait Sections {
     /// The lines of one that are newer than `cursor`.
     fn read(&self, title: &str, cursor: u64) -> Result<SectionPage>;
 }
+
+/// Sections that a call may take to another thread.
+pub type SharedSections = Arc<dyn Sections + Send + Sync>;
 
 impl Sections for Capture {
     fn list(&self) -> Vec<(String, String)> {

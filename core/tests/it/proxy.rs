@@ -35,7 +35,7 @@ fn small_messages_pass_byte_for_byte_wherever_they_are_cut() {
     let deep = format!("{}{}", "[".repeat(400), "]".repeat(400));
     let answers = [
         "{\"jsonrpc\":\"2.0\",\"id\":9007199254740997,\"method\":\"roots/list\"}\n",
-        "[{\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\"}]\n",
+        "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/message\"}\n",
         &format!("{{\"jsonrpc\":\"2.0\",\"method\":\"x\",\"params\":{deep}}}\n"),
         "{\"result\": {\"structuredContent\":{\"n\":1e400,\"s\":\"\\ud83c語\"}}, \"id\":9007199254740997,\"jsonrpc\":\"2.0\"}\r\n",
     ]
@@ -105,6 +105,26 @@ fn a_cancelled_call_gets_no_large_answer_and_none_of_ours() {
     );
     let moves = proxy.client_wrote(&[call(2, "read_output"), cancel(2)].concat());
     assert!(moves.to_server.is_empty() && moves.work.len() == 1 && for_client(moves).is_empty());
+}
+
+#[test]
+fn a_batch_is_answered_once_by_what_was_not_cancelled() {
+    let (mut proxy, _dir) = proxy();
+    proxy.wake();
+    let batch = |lines: &[Vec<u8>]| format!("{}\n", Value::from_iter(lines.iter().map(parse)));
+    let calls = [call(1, "small"), call(2, "big"), call(3, "slow"), call(4, "get_section_logs")];
+    let moves = proxy.client_wrote(batch(&calls).as_bytes());
+    assert_eq!(moves.to_server, calls[..3].concat());
+    assert!(for_client(moves).is_empty());
+    let answer =
+        |id, lines| line(json!({ "id": id, "result": { "content": [text(&numbered(lines))] } }));
+    let notice = line(json!({ "method": "notifications/message" }));
+    let answers = batch(&[answer(1, 1), notice.clone(), answer(2, 9000)]);
+    assert_eq!(for_client(proxy.server_wrote(answers.as_bytes())), notice);
+    let cancel = line(json!({ "method": "notifications/cancelled", "params": { "requestId": 3 } }));
+    let all = parse(proxy.client_wrote(&cancel).to_client);
+    assert_eq!(Vec::from_iter(all.as_array().unwrap().iter().map(|it| &it["id"])), [4, 1, 2]);
+    assert!(said(&all[2]["result"]).contains("read_output(id="));
 }
 
 #[test]

@@ -43,11 +43,17 @@ pub fn id_in(said: &str) -> &str {
 }
 
 fn call(tools: &Tools, name: &str, arguments: Value) -> Value {
-    parse(tools.call(name, &arguments.to_string(), None).unwrap())
+    parse(tools.call(name, &arguments.to_string(), None, None).unwrap())
 }
 
 fn bound(tools: &Tools, tool: &str, result: &Value) -> Option<Value> {
     tools.bound(tool, "", &result.to_string(), "").unwrap().map(parse)
+}
+
+/// Lists the tool `t`, with this `outputSchema` or none, and gives the schema that a client sees.
+fn list(tools: &Tools, schema: Value) -> Value {
+    let page = json!({ "tools": [{ "name": "t", "inputSchema": {}, "outputSchema": schema }] });
+    parse(tools.list(&page.to_string(), None).unwrap())["tools"][0]["outputSchema"].take()
 }
 
 fn stored(tools: &Tools, content: &str) -> String {
@@ -102,7 +108,7 @@ fn the_tools_reach_nothing_but_the_store() {
         );
         assert!(!said(&result).contains("outcap ") && result.to_string().len() < 1024);
     }
-    assert_eq!(tools.call("read", "{}", None).unwrap_err().code, "UNKNOWN_TOOL");
+    assert_eq!(tools.call("read", "{}", None, None).unwrap_err().code, "UNKNOWN_TOOL");
 }
 
 #[test]
@@ -126,7 +132,7 @@ fn section_logs_follow_the_sections_of_now() {
     );
     let ask = |arguments: Value| {
         said(&parse(
-            tools.call("get_section_logs", &arguments.to_string(), Some(&capture)).unwrap(),
+            tools.call("get_section_logs", &arguments.to_string(), Some(&capture), None).unwrap(),
         ))
     };
     capture.lock().open_section("BUILD", Some("compiler"));
@@ -192,11 +198,13 @@ fn a_repeat_in_structured_content_is_stored_once() {
         json!({ "content": each, "structuredContent": { "result": records } }),
     ] {
         let (tools, _dir) = tools(json!({}));
+        list(&tools, Value::Null);
         let bounded = bound(&tools, "t", &result).unwrap();
         assert_eq!(bounded.as_object().unwrap().keys().collect::<Vec<_>>(), ["content"]);
         assert_eq!(outcap::store::list(&tools.options().fit.store.place).unwrap().len(), 1);
     }
     let (tools, _dir) = tools(json!({}));
+    list(&tools, Value::Null);
     let half = "x".repeat(6000);
     let twice = json!({ "content": [text(&half)], "structuredContent": { "result": half } });
     assert_eq!(bound(&tools, "t", &twice), Some(json!({ "content": [text(&half)] })));
@@ -212,6 +220,65 @@ fn structured_content_that_says_more_is_kept() {
     assert!(
         answer.starts_with("Found themStructured content: ") && answer.contains("query_output"),
         "{answer}"
+    );
+}
+
+#[test]
+fn with_a_schema_each_field_says_everything() {
+    let (tools, _dir) = tools(json!({ "exempt": ["whole"] }));
+    list(&tools, json!({ "type": "object" }));
+    let of =
+        |own: &str, structured| json!({ "content": [text(own)], "structuredContent": structured });
+    let printing = |tool, result: &Value| {
+        parse(tools.bound(tool, "", &result.to_string(), "hi").unwrap().unwrap())
+    };
+    let long = numbered(5000);
+    let replaced = printing("t", &of(&long, json!({ "result": long })));
+    let digest = replaced["content"][0]["text"].as_str().unwrap();
+    assert_eq!(
+        replaced["structuredContent"],
+        json!({ "outcap": { "text": format!("{digest}\nhi") } })
+    );
+
+    let kept = bound(&tools, "t", &of(&long, json!({ "pages": 3 }))).unwrap();
+    let digest = &kept["content"][0]["text"];
+    assert_eq!(kept["structuredContent"], json!({ "pages": 3, "outcap": { "text": digest } }));
+
+    let small = of("3", json!({ "n": 3 }));
+    assert_eq!(
+        printing("t", &small)["structuredContent"],
+        json!({ "n": 3, "outcap": { "prints": "hi" } })
+    );
+    assert_eq!(printing("whole", &small)["structuredContent"], json!({ "n": 3 }));
+
+    let mut failed = of(&long, json!({ "result": long }));
+    failed["isError"] = true.into();
+    assert_eq!(bound(&tools, "t", &failed).unwrap().get("structuredContent"), None);
+}
+
+#[test]
+fn references_follow_a_schema_that_is_widened() {
+    let (tools, _dir) = tools(json!({}));
+    let properties = |own: &str, root: &str| {
+        json!({
+            "$ref": { "$ref": own },
+            "enum": { "items": [{ "$ref": root }, { "$ref": "#/$defs/a" }, { "$ref": "#name" }] },
+            "data": { "default": { "$ref": "#" } },
+            "apart": { "$id": "urn:apart", "$ref": "#/x" },
+        })
+    };
+    let own = properties("#/properties/enum", "#");
+    let widened = list(
+        &tools,
+        json!({ "type": "object", "properties": own, "$defs": { "a": { "$ref": "#" } } }),
+    );
+    assert_eq!(
+        widened["anyOf"][0]["properties"],
+        properties("#/anyOf/0/properties/enum", "#/anyOf/0")
+    );
+    assert_eq!(
+        (&widened["type"], &widened["$defs"]["a"]["$ref"]),
+        (&json!("object"), &json!("#/anyOf/0"))
     );
 }
 
@@ -255,9 +322,10 @@ fn secrets_are_masked_in_small_results_too() {
 #[test]
 fn no_result_passes_its_cap() {
     let mut rng = fastrand::Rng::with_seed(9);
-    for _ in 0..150 {
-        let cap = rng.usize(1024..6000);
+    for _ in 0..300 {
+        let cap = if rng.bool() { rng.usize(1024..1200) } else { rng.usize(1024..6000) };
         let (tools, _dir) = tools(json!({ "max_output_bytes": cap }));
+        list(&tools, if rng.bool() { json!({}) } else { Value::Null });
         let mut some = || "aé語🍋\"\n".repeat(rng.choice([0, 3, 40, 150, 3000]).unwrap());
         let resource =
             json!({ "type": "resource", "resource": { "uri": "file:///a", "text": some() } });
@@ -274,10 +342,8 @@ fn a_list_gains_our_tools_on_its_last_page_without_a_clash() {
     let (tools, _dir) = tools(json!({ "exempt": ["whole"], "record_tools": ["rows"] }));
     assert_eq!(tools.route("read_output"), Route::Unknown);
     let whole = r#"{"name":"whole", "outputSchema":{"maximum":18446744073709551616}}"#;
-    let first = format!(
-        r#"{{"tools":[{whole},{{"name":"read_output","outputSchema":{{}}}}],"nextCursor":"2"}}"#
-    );
-    assert_eq!(tools.list(&first, None).unwrap(), first.replace(r#","outputSchema":{}"#, ""));
+    let first = format!(r#"{{"tools":[{whole},{{"name":"read_output"}}],"nextCursor":"2"}}"#);
+    assert_eq!(tools.list(&first, None).unwrap(), first);
 
     let rows = json!({ "name": "rows", "inputSchema": { "type": "object", "properties": { "limit": { "type": "string" } } } });
     let last = parse(tools.list(&json!({ "tools": [rows] }).to_string(), None).unwrap());
@@ -295,11 +361,13 @@ fn a_list_gains_our_tools_on_its_last_page_without_a_clash() {
 
 #[test]
 fn inline_records_stay_within_the_cap_once_they_are_a_string() {
-    for cap in [1024, 1500, 4000] {
+    for (cap, has_schema) in [1024, 1500, 4000].into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
         let (tools, _dir) = tools(json!({ "max_output_bytes": cap, "record_tools": ["t"] }));
-        tools.list(r#"{"tools":[{"name":"t","inputSchema":{}}]}"#, None).unwrap();
+        list(&tools, if has_schema { json!({}) } else { Value::Null });
         let records = json!(vec![json!({ "a": "\"", "b": "\\" }); 300]).to_string();
-        let result = json!({ "content": [text(&records)] }).to_string();
+        let result = json!({ "content": [text(&records)], "structuredContent": parse(&records) })
+            .to_string();
         for limit in (10..250).step_by(3) {
             let arguments = json!({ "limit": limit }).to_string();
             let bounded = tools.bound("t", &arguments, &result, "").unwrap().unwrap();

@@ -52,7 +52,7 @@ func call(
 		cursor = page.NextCursor
 	}
 	params := request.Params
-	text, err := tools.Serve(params.Name, params.Arguments, func(arguments json.RawMessage) (any, error) {
+	text, err := tools.Serve(ctx, params.Name, params.Arguments, func(arguments json.RawMessage) (any, error) {
 		params.Arguments = arguments
 		result, err = next(ctx, "tools/call", request)
 		return result, err

@@ -11,21 +11,21 @@ int main(void) {
 
     OK(outcap_tools_definitions, tools, &json);
     CHECK(buffer_has(json, "\"enum\":[\"BUILD\"]"));
-    OK(outcap_tools_call, tools, S("get_section_logs"), S("{\"section\":\"BUILD\"}"), &json);
+    OK(outcap_tools_call, tools, S("get_section_logs"), S("{\"section\":\"BUILD\"}"), NULL, &json);
     CHECK(buffer_has(json, "Section 'BUILD' has no logs yet."));
 
     CHECK(!outcap_tools_is_listed(tools));
     const char *list = "{\"tools\":[{\"name\":\"read_output\"},{\"name\":\"ids\",\"inputSchema\":{}}]}";
     OK(outcap_tools_list, tools, S(list), &json);
     CHECK(outcap_tools_is_listed(tools) && buffer_has(json, "\"outcap_read_output\""));
-    OK(outcap_tools_intercept, tools, S("outcap_read_output"), S("{}"), &is_answered, &json);
+    OK(outcap_tools_intercept, tools, S("outcap_read_output"), S("{}"), NULL, &is_answered, &json);
     CHECK(is_answered && buffer_has(json, "\"isError\":true"));
-    OK(outcap_tools_intercept, tools, S("read_output"), S("{\"limit\":1}"), &is_answered, &json);
+    OK(outcap_tools_intercept, tools, S("read_output"), S("{\"limit\":1}"), NULL, &is_answered, &json);
     CHECK(!is_answered && buffer_is(json, "{\"limit\":1}"));
 
     outcap_str arguments = S("{\"a\":1,\"offset\":1}");
     outcap_str result = S("{\"content\":[{\"type\":\"text\",\"text\":\"[11,22]\"}]}");
-    OK(outcap_tools_intercept, tools, S("ids"), arguments, &is_answered, &json);
+    OK(outcap_tools_intercept, tools, S("ids"), arguments, NULL, &is_answered, &json);
     CHECK(!is_answered && buffer_is(json, "{\"a\":1}"));
     OK(outcap_tools_bound, tools, S("ids"), arguments, result, NONE, &json);
     CHECK(buffer_has(json, "\"text\":\"22"));

@@ -13,6 +13,10 @@ codes! {
         message: "The MCP server '{program}' {ending}",
         guidance: "Check its log, then restart the connection",
     }
+    "UNSUPPORTED_SERVER" unsupported_server(part) {
+        message: "wrap cannot hook this server: it finds no {part}",
+        guidance: "Pass a server of an official MCP SDK (TypeScript 1.x or 2.x, Python 2.x) or of FastMCP 4. For any other, put `outcap-mcp --` in front of it",
+    }
     "MESSAGE_TOO_LARGE" message_too_large(max_bytes) {
         message: "A message of more than {max_bytes} bytes was dropped",
         guidance: "Ask for less at a time",

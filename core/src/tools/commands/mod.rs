@@ -1,6 +1,5 @@
 //! A server whose tools are commands: declared in a file, or read from a program's help.
 
-mod call;
 mod config;
 mod template;
 mod watch;
@@ -11,17 +10,15 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub use call::{Call, PROGRESS_INTERVAL};
 pub use config::Config;
 
+use super::call::{Call, Task};
 use super::retrieval::Arguments;
-use super::{Route, Sections, Tools, ToolsOptions, feed, lock};
-use crate::capture::Capture;
+use super::{Route, SharedSections, Tools, ToolsOptions, feed, lock};
 use crate::error::{Result, codes, without_position};
 use crate::help;
 use crate::options::nearest;
 use crate::process::{Command, Input};
-use call::Task;
 use config::Declared;
 use watch::Watches;
 
@@ -41,7 +38,7 @@ pub struct Commands {
     tools: Arc<Tools>,
     source: Source,
     definitions: Vec<Value>,
-    sections: Option<Arc<Capture>>,
+    sections: Option<SharedSections>,
     watches: Mutex<Option<Watches>>,
 }
 
@@ -84,7 +81,7 @@ impl Commands {
     fn new(
         source: Source,
         definitions: Vec<Value>,
-        sections: Option<Arc<Capture>>,
+        sections: Option<SharedSections>,
         options: ToolsOptions,
     ) -> Result<Self> {
         let tools = Arc::new(Tools::new(options)?);
@@ -95,18 +92,16 @@ impl Commands {
 
     /// The `tools/list` result.
     pub fn list(&self) -> Result<String> {
-        self.tools
-            .list(&json!({ "tools": self.definitions }).to_string(), as_sections(&self.sections))
+        self.tools.list(
+            &json!({ "tools": self.definitions }).to_string(),
+            self.sections.as_deref().map(|it| it as _),
+        )
     }
 
     /// Checks a call. `UNKNOWN_TOOL` is a protocol error; any other goes to [`Call::refusal`].
     pub fn prepare(&self, tool: &str, arguments: &str) -> Result<Call> {
         if self.tools.route(tool) == Route::Own {
-            let (tools, sections) = (self.tools.clone(), self.sections.clone());
-            let (tool, arguments) = (tool.to_owned(), arguments.to_owned());
-            return Call::new(Task::Answer(Box::new(move || {
-                tools.call(&tool, &arguments, as_sections(&sections))
-            })));
+            return self.tools.prepare(tool, arguments, self.sections.clone());
         }
         let names = self.definitions.iter().filter_map(|definition| definition["name"].as_str());
         if names.clone().all(|name| name != tool) {
@@ -140,10 +135,6 @@ impl Commands {
     pub fn close(&self) {
         lock(&self.watches).take();
     }
-}
-
-fn as_sections(capture: &Option<Arc<Capture>>) -> Option<&dyn Sections> {
-    capture.as_deref().map(|capture| capture as _)
 }
 
 fn definition(tool: &Declared) -> Value {

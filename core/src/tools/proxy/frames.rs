@@ -82,16 +82,15 @@ pub fn message_start(line: &[u8]) -> Option<usize> {
     likely.take(ATTEMPTS).find(|&at| message(&text(&line[at..])).is_some())
 }
 
-/// Whether a line that is not one message may still be for the client: a batch, or a message that
-/// nests past our limit.
-pub fn is_opaque(line: &str) -> bool {
-    let is_message = |value: &serde_json::value::RawValue| message(value.get()).is_some();
-    match Node::parse(line, Shape::Closed) {
-        Ok(_) => {
-            serde_json::from_str::<Vec<&_>>(line).is_ok_and(|all| all.into_iter().any(is_message))
-        }
-        Err(error) => error.code == "NESTING_TOO_DEEP" && line.contains("\"jsonrpc\""),
-    }
+/// Whether a line that we cannot read may still be a message, which nests past our limit.
+pub fn is_too_deep(line: &str) -> bool {
+    line.contains("\"jsonrpc\"")
+        && Node::parse(line, Shape::Closed).is_err_and(|error| error.code == "NESTING_TOO_DEEP")
+}
+
+/// The [`key`] of the request that `message` answers, if it is a response.
+pub fn answered(message: &Node) -> Option<String> {
+    message.get("id").filter(|_| message.get("method").is_none()).map(key)
 }
 
 /// An id in one spelling, whatever escapes the two sides use.

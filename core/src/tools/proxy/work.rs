@@ -1,50 +1,82 @@
 //! What the proxy does beside the relay, so that a large result holds up no other message.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex};
 
+use super::batches::Batches;
 use super::{Call, error_response, frames};
 use crate::error::{Result, guard};
 use crate::tools::node::splice;
-use crate::tools::{Tools, compose};
+use crate::tools::{self, Tools, compose, lock};
 
 /// Slow work that ends in one response. Any thread may run it.
 pub struct Work {
     id: String,
-    cancelled: Arc<AtomicBool>,
+    handle: Arc<Handle>,
+    shared: Working,
     respond: Box<dyn FnOnce() -> Result<Vec<u8>> + Send>,
 }
 
+/// What a cancellation acts on.
+struct Handle {
+    is_cancelled: AtomicBool,
+    call: Option<Arc<tools::Call>>,
+}
+
 impl Work {
-    /// The response for the client, or nothing if it has cancelled the request.
+    /// Whether it may wait for a child process, and so should have a thread to itself.
+    pub fn may_wait(&self) -> bool {
+        self.handle.call.is_some()
+    }
+
+    /// What is now due to the client. A cancelled request gets no response.
     pub fn run(self) -> Vec<u8> {
-        let is_wanted = || !self.cancelled.load(Ordering::Relaxed);
+        let is_wanted = || !self.handle.is_cancelled.load(Ordering::Relaxed);
         let response = is_wanted().then(|| guard(self.respond)).filter(|_| is_wanted());
         let failed = |error| error_response(&self.id, &compose::error_text(&error));
-        response.map(|response| response.unwrap_or_else(failed)).unwrap_or_default()
+        let response = response.map(|response| response.unwrap_or_else(failed));
+        let mut shared = lock(&self.shared.0);
+        shared.handles.remove(&self.id);
+        shared.batches.gather(response.unwrap_or_default())
     }
 }
 
-/// The work that has not ended, by request.
+/// What the relay shares with the work that has not ended.
+#[derive(Clone, Default)]
+pub(super) struct Working(Arc<Mutex<Shared>>);
+
 #[derive(Default)]
-pub(super) struct Working(Vec<(String, Weak<AtomicBool>)>);
+struct Shared {
+    handles: HashMap<String, Arc<Handle>>,
+    batches: Batches,
+}
 
 impl Working {
+    /// The work for the request `id`, whose cancellation also ends `call`.
     pub fn add(
-        &mut self,
+        &self,
         id: String,
+        call: Option<Arc<tools::Call>>,
         respond: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
     ) -> Work {
-        let cancelled = Arc::new(AtomicBool::new(false));
-        self.0.retain(|(_, flag)| flag.strong_count() > 0);
-        self.0.push((id.clone(), Arc::downgrade(&cancelled)));
-        Work { id, cancelled, respond: Box::new(respond) }
+        let handle = Arc::new(Handle { is_cancelled: false.into(), call });
+        lock(&self.0).handles.insert(id.clone(), handle.clone());
+        Work { id, handle, shared: self.clone(), respond: Box::new(respond) }
     }
 
     /// Whether the request `id` was being worked on.
-    pub fn cancel(&mut self, id: &str) -> bool {
-        let flag = self.0.iter().filter(|it| it.0 == id).find_map(|it| it.1.upgrade());
-        flag.inspect(|flag| flag.store(true, Ordering::Relaxed)).is_some()
+    pub fn cancel(&self, id: &str) -> bool {
+        let mut shared = lock(&self.0);
+        shared.batches.cancel(id);
+        let Some(handle) = shared.handles.remove(id) else { return false };
+        handle.is_cancelled.store(true, Ordering::Relaxed);
+        handle.call.iter().for_each(|call| call.cancel());
+        true
+    }
+
+    pub fn batches<T>(&self, work: impl FnOnce(&mut Batches) -> T) -> T {
+        work(&mut lock(&self.0).batches)
     }
 }
 

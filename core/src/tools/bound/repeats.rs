@@ -1,8 +1,8 @@
 //! Tells whether a result's `structuredContent` only repeats its `content`, as SDKs make it do.
 
-use super::node::Node;
 use crate::error::Result;
 use crate::json::{Event, Scanner};
+use crate::tools::node::Node;
 
 /// Whether `structured` says nothing that `content` does not. `texts` are the strings of its text
 /// blocks. A wrong no costs only a second file.

@@ -1,14 +1,14 @@
-//! One call of a tool that runs a command.
+//! One call of a tool that runs a command, or of one of ours.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::compose::{self, FRAME_BYTES};
+use super::{SharedSections, Tools, lock};
 use crate::error::{Error, Result, codes};
 use crate::fit::{FitOptions, Output};
 use crate::json::prefix_within;
 use crate::process::{Cancel, Command, Event, Process};
-use crate::tools::compose::{self, FRAME_BYTES};
-use crate::tools::lock;
 
 /// How often a host reports the progress of a call.
 pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
@@ -17,7 +17,7 @@ const PROGRESS_BYTES: usize = 200;
 
 pub(super) enum Task {
     Run(Box<(Command, FitOptions)>),
-    Answer(Box<dyn FnOnce() -> Result<String> + Send>),
+    Answer(Box<dyn FnOnce(&Cancel) -> Result<String> + Send>),
 }
 
 /// A call whose arguments have been checked. One thread runs it, while others watch or cancel it.
@@ -26,6 +26,22 @@ pub struct Call {
     cancel: Cancel,
     started: Instant,
     latest_line: Mutex<String>,
+}
+
+impl Tools {
+    /// [`call`](Self::call), for a host that runs it on another thread and may cancel it.
+    pub fn prepare(
+        self: &Arc<Self>,
+        tool: &str,
+        arguments: &str,
+        sections: Option<SharedSections>,
+    ) -> Result<Call> {
+        self.own_name(tool)?;
+        let (tools, tool, arguments) = (self.clone(), tool.to_owned(), arguments.to_owned());
+        Call::new(Task::Answer(Box::new(move |cancel| {
+            tools.call(&tool, &arguments, sections.as_deref().map(|it| it as _), Some(cancel))
+        })))
+    }
 }
 
 impl Call {
@@ -39,7 +55,7 @@ impl Call {
         let task = lock(&self.task).take();
         let result = match task {
             Some(Task::Run(run)) => self.launch(run.0, &run.1),
-            Some(Task::Answer(answer)) => answer(),
+            Some(Task::Answer(answer)) => answer(&self.cancel),
             None => Err(codes::invalid_argument("call", "run only once")),
         };
         result.unwrap_or_else(|error| compose::failure(&error))
@@ -50,7 +66,7 @@ impl Call {
         compose::failure(error)
     }
 
-    /// Ends the command's process group.
+    /// Ends the command's process group, or the filter of a query.
     pub fn cancel(&self) {
         self.cancel.cancel();
     }
