@@ -5,7 +5,7 @@ const { once } = require('node:events');
 const { createServer, request } = require('node:http');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
-const { setTimeout: sleep } = require('node:timers/promises');
+const { setImmediate: nextTurn } = require('node:timers/promises');
 const { Command } = require('commander');
 const express = require('express');
 const { capture } = require('outcap');
@@ -14,9 +14,9 @@ const manager = require('outcap/output-manager');
 const { TOKEN, fixture, listen } = require('./support');
 
 /** Sends a request with `node:http`, which unlike `fetch` lets a test set `Host`. */
-async function send(port, body, { path = '/api/tools/execute', method = 'POST', ...headers } = {}) {
+async function send(port, body, { path = '/api/tools/execute', method = 'POST', signal, ...headers } = {}) {
   headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json', ...headers };
-  const sent = request({ host: '127.0.0.1', port, path, method, headers }).end(typeof body === 'object' ? JSON.stringify(body) : body);
+  const sent = request({ host: '127.0.0.1', port, path, method, headers, signal }).end(typeof body === 'object' ? JSON.stringify(body) : body);
   const [response] = await once(sent, 'response');
   return { status: response.statusCode, ...JSON.parse(await text(response)) };
 }
@@ -29,10 +29,21 @@ async function serve(t, listener) {
   return server.address().port;
 }
 
+/** A promise, and the function that resolves it. */
+function gate() {
+  let open;
+  return Object.assign(new Promise((resolve) => (open = resolve)), { open });
+}
+
+const WORDS = Array.from({ length: 20 }, (_, n) => `word ${n}`);
+const allHaveBegun = gate();
+let begun = 0;
+
 const TOOLS = {
-  async say({ word, ms }, capture) {
+  async say({ word }, capture) {
     capture.info(word);
-    await sleep(ms);
+    if (++begun === WORDS.length) allHaveBegun.open();
+    await allHaveBegun;
     manager.success(word);
     console.log(word);
     return { word };
@@ -50,12 +61,11 @@ const TOOLS = {
 
 test('concurrent requests never mix their output', async (t) => {
   const port = await serve(t, handler(TOOLS, { token: TOKEN }));
-  const words = Array.from({ length: 20 }, (_, n) => `word ${n}`);
-  const answers = await Promise.all(words.map((word, n) => send(port, { tool: 'say', args: { word, ms: 40 - 2 * n } })));
+  const answers = await Promise.all(WORDS.map((word) => send(port, { tool: 'say', args: { word } })));
   for (const [n, { success, data }] of answers.entries()) {
     assert.ok(success);
-    assert.deepEqual(new Set(JSON.stringify(data).match(/word \d+/g)), new Set([words[n]]));
-    assert.deepEqual([data.info, data.success, data.raw], Array(3).fill([words[n]]));
+    assert.deepEqual(new Set(JSON.stringify(data).match(/word \d+/g)), new Set([WORDS[n]]));
+    assert.deepEqual([data.info, data.success, data.raw], Array(3).fill([WORDS[n]]));
   }
 });
 
@@ -114,7 +124,7 @@ test('it is middleware for Express, after a body parser or not', async (t) => {
 test('a commander program keeps nothing of a request, and cannot end the server', async (t) => {
   const program = new Command('notes').option('--tag <tag>');
   program.command('say').argument('<word>').action(async (word) => {
-    await sleep(5);
+    await nextTurn();
     console.log(word, program.opts().tag ?? 'untagged');
   });
   program.command('quit').action(() => {
@@ -123,7 +133,7 @@ test('a commander program keeps nothing of a request, and cannot end the server'
   });
   program.command('callback').action(() => new Promise(() => setTimeout(() => process.exit(4))));
   const late = new Promise((resolve) => {
-    program.command('late').action(() => void setTimeout(() => (setImmediate(resolve), process.exit(5)), 20));
+    program.command('late').action(() => void setTimeout(() => (setImmediate(resolve), process.exit(5))));
   });
   const port = await serve(t, handler(program, { token: TOKEN }));
   assert.equal((await send(port, { tool: 'callback' })).error.message, 'Exit code 4');
@@ -135,6 +145,32 @@ test('a commander program keeps nothing of a request, and cannot end the server'
   assert.deepEqual([success, error.message, data.warning], [false, 'Exit code 3', ['giving up']]);
   assert.equal((await send(port, { tool: 'say' })).status, 400);
 });
+
+for (const [when, turnMs] of [['its turn is over', 1], ['its client has gone', 1e9]]) {
+  test(`a command that does not settle lets the next one run when ${when}`, async (t) => {
+    const [hasBegun, mayGoOn, hasGoneOn] = [gate(), gate(), gate()];
+    const program = new Command('notes').option('--tag <tag>');
+    program.command('stuck').action(async () => {
+      hasBegun.open();
+      await mayGoOn;
+      process.exitCode = 7;
+      hasGoneOn.open(program.opts().tag);
+    });
+    program.command('next').action(async () => {
+      mayGoOn.open();
+      console.log(await hasGoneOn, program.opts().tag);
+    });
+    const port = await serve(t, handler(program, { token: TOKEN, turnMs }));
+    const gone = new AbortController();
+    const stuck = send(port, { tool: 'stuck', args: { tag: 'a' } }, { signal: gone.signal }).catch(() => {});
+    await hasBegun;
+    if (turnMs > 1) gone.abort();
+    const next = await send(port, { tool: 'next', args: { tag: 'b' } });
+    assert.deepEqual([next.success, next.data.raw], [true, ['a b']]);
+    assert.equal((await stuck)?.error.message, turnMs > 1 ? undefined : 'Exit code 7');
+    assert.equal(process.exitCode, undefined);
+  });
+}
 
 test('outcap-mcp binds to loopback, makes a token, and mounts the API', async (t) => {
   const { url, said } = await listen(t, ['--allow-run'], { OUTCAP_TOKEN: '' });
@@ -154,6 +190,8 @@ test('the API reaches the tools of a proxied server', async (t) => {
   const { url } = await listen(t, ['--', process.execPath, fixture('sdk-server.js'), '2.x']);
   assert.ok((await list(url.port)).tools.some((tool) => tool.name === 'grep_output'));
   assert.match((await send(url.port, { tool: 'lines', args: { count: 9000 } })).data.raw[0], /^9000 lines/);
+  const { status, error } = await send(url.port, { tool: 'crash' });
+  assert.deepEqual([status, error.code], [502, 'SERVER_EXITED']);
 });
 
 test('a message that is also shown on the server is returned once', async (t) => {

@@ -16,7 +16,7 @@ function handler(tools, options) {
   const api = call(() => new native.Api(optionsJson(options)));
   const isProgram = typeof tools.parseAsync === 'function' && Array.isArray(tools.commands);
   const { list, execute } = isProgram
-    ? require('./program').ofProgram(/** @type {Command} */ (tools))
+    ? require('./program').ofProgram(/** @type {Command} */ (tools), api.turnMs())
     : ofFunctions(/** @type {any} */ (tools));
   /** @type {Toolset['execute']} */
   async function executeAndListen(tool, args, capture, signal) {
