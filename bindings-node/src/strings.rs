@@ -9,7 +9,7 @@ use napi::{Env, JsString, Result, check_status, sys};
 use outcap::sys::memory::reserve;
 use outcap::sys::vector::to_utf16;
 
-/// Shorter strings are copied. V8 is slow to collect those that it is handed, and they pile up.
+/// Shorter strings are copied, since V8 frees its own young strings sooner than those it is handed.
 const LONG: usize = 2 << 20;
 /// V8 refuses longer strings, and a refused one would never be freed.
 const MAX_UNITS: usize = (1 << 29) - 24;
@@ -123,9 +123,13 @@ fn hand_over<'env, T>(
         *mut sys::napi_value,
         *mut bool,
     ) -> sys::napi_status;
-    unsafe extern "C" fn free<T>(_: sys::napi_env, _: *mut c_void, units: *mut c_void) {
+    unsafe extern "C" fn free<T>(env: sys::napi_env, _: *mut c_void, units: *mut c_void) {
         // SAFETY: this is the box made below, and Node calls this once, after the string's last use.
-        drop(unsafe { Box::from_raw(units.cast::<Box<[T]>>()) });
+        let units = unsafe { Box::from_raw(units.cast::<Box<[T]>>()) };
+        // A string can outlive its environment.
+        if !env.is_null() {
+            _ = Env::from_raw(env).adjust_external_memory(-(size_of_val(&**units) as i64));
+        }
     }
     if !(LONG..MAX_UNITS).contains(&units.len()) {
         return Err(units);
@@ -134,6 +138,8 @@ fn hand_over<'env, T>(
     let create: Option<Create<T>> =
         unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr())) };
     let Some(create) = create else { return Err(units) };
+    // V8 does not count such strings itself, and a loop that made little else would never free them.
+    _ = env.adjust_external_memory(size_of_val(&*units) as i64);
     let units = Box::new(units.into_boxed_slice());
     let (data, len, mut value) = (units.as_ptr(), units.len(), null_mut());
     let owner = Box::into_raw(units).cast();

@@ -24,6 +24,13 @@ test('a result of megabytes may turn wide at any point', () => {
   }
 });
 
+test('long results are freed in a loop that makes no other garbage', () => {
+  const text = `\x1b[1m${'a line of the log\n'.repeat(250_000)}`;
+  const before = process.memoryUsage.rss();
+  for (let count = 0; count < 200; count++) clean(text);
+  assert.ok(process.memoryUsage.rss() - before < 100 * text.length);
+});
+
 test('text without controls still obeys the options', () => {
   for (const text of ['', 'a line\n'.repeat(10_000)].map((start) => `${start}hunter2`)) {
     assert.ok(clean(text) === text);
