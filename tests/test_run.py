@@ -222,3 +222,8 @@ def test_a_host_that_dies_at_the_very_start_leaves_nothing():
         os.close(far)
         with open(near) as note:
             assert note.read() == ""
+
+
+def test_a_spinner_wider_than_the_pty_erases_only_itself():
+    script = r"echo first; printf '%0250d\r\033[K\033[A\033[K\033[A\033[Kdone\n' 0"
+    assert sh(script, "--pty")["data"]["stdout"] == "first\ndone\n"

@@ -86,7 +86,10 @@ impl Run {
         if fit.exit_code.is_some() {
             return Err(codes::invalid_option("exit_code", "left out: the command decides it"));
         }
-        let output = Output::new(&fit)?;
+        let mut output = Output::new(&fit)?;
+        if pty {
+            output.set_width(crate::process::COLUMNS);
+        }
         let echo = echo.then(|| Echo::new(&fit.clean)).transpose()?;
         let timeout = timeout_ms.map(Duration::from_millis);
         let command = Command { cwd, env, input, pty, timeout, cancel, ..Command::new(argv) };

@@ -31,6 +31,9 @@ impl Document {
     }
 
     pub fn push(&mut self, bytes: &[u8], last: bool) -> Result<()> {
+        if let Some(compact) = &mut self.out.compact {
+            compact.reserve(bytes.len());
+        }
         self.chunks.feed(bytes, last, |grammar, cursor| {
             while let Some(event) = grammar.next(cursor, |_, _| {})? {
                 self.out.mask(event);

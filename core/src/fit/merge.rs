@@ -87,6 +87,10 @@ impl Merger {
         &self.lanes[stream as usize].cleaner
     }
 
+    pub fn set_width(&mut self, columns: u16) {
+        self.lanes.iter_mut().for_each(|lane| lane.cleaner.set_width(columns));
+    }
+
     pub fn changes(&self) -> Changes {
         let mut changes = self.cleaner(Stream::Stdout).changes();
         changes += self.cleaner(Stream::Stderr).changes();

@@ -43,6 +43,11 @@ impl Output {
         Ok(Self { merger, spool, taken: [0; 2], latest: Stream::Stdout })
     }
 
+    /// Says that the program writes to a terminal of this many columns.
+    pub fn set_width(&mut self, columns: u16) {
+        self.merger.set_width(columns);
+    }
+
     /// Takes the next bytes of one stream. A failure to store them shows in the reply.
     pub fn push(&mut self, stream: Stream, bytes: &[u8]) {
         self.taken[stream as usize] += bytes.len() as u64;

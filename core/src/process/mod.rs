@@ -11,6 +11,7 @@ pub use cancel::Cancel;
 pub use command::{Command, Input};
 pub(crate) use echo::Echo;
 pub(crate) use shown::Shown;
+pub(crate) use supervise::COLUMNS;
 pub use supervise::{Ending, Event, Process, Stop};
 
 #[cold]

@@ -17,7 +17,7 @@ const DRAIN: Duration = Duration::from_millis(200);
 const GRACE: Duration = Duration::from_secs(1);
 
 /// The size of the pseudo-terminal.
-const COLUMNS: u16 = 120;
+pub(crate) const COLUMNS: u16 = 120;
 const ROWS: u16 = 40;
 
 /// What [`Process::next`] found.

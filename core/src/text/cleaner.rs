@@ -35,6 +35,12 @@ impl Cleaner {
         })
     }
 
+    /// Says how wide the program believes its terminal to be. Lines are still not wrapped, but a
+    /// redraw of one that would be no longer reaches the lines before it.
+    pub fn set_width(&mut self, columns: u16) {
+        self.view.set_width(columns.into());
+    }
+
     /// Takes the next bytes, and appends the text that can no longer change.
     pub fn feed(&mut self, bytes: &[u8], out: &mut String) {
         self.bytes_read += bytes.len() as u64;

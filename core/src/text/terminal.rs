@@ -11,6 +11,7 @@ const LINE_DRAWING: [char; 32] = [
 ];
 
 /// A terminal of unbounded width and height.
+#[derive(Default)]
 pub struct Terminal {
     pub window: Window,
     modes: Modes,
@@ -31,10 +32,6 @@ struct Modes {
 }
 
 impl Terminal {
-    pub fn new() -> Self {
-        Self { window: Window::new(), modes: Modes::default(), changes: Changes::default() }
-    }
-
     pub fn changes(&self) -> Changes {
         let mut changes = self.changes;
         changes.replaced_bytes += self.window.nuls();
@@ -64,16 +61,16 @@ impl Terminal {
         let window = &mut self.window;
         match action {
             Action::Control(code) => self.control(code),
-            Action::Up(count) => window.up(count),
-            Action::Down(count) => window.down(count),
+            Action::Up(count) => window.rise(count),
+            Action::Down(count) => window.sink(count),
             Action::Left(count) => self.shift(|column| column.saturating_sub(count)),
             Action::Right(count) => self.shift(|column| column + count),
             Action::PreviousLine(count) => {
-                window.up(count);
+                window.rise(count);
                 window.set_column(0);
             }
             Action::NextLine(count) => {
-                window.down(count);
+                window.sink(count);
                 window.set_column(0);
             }
             Action::Column(column) => window.set_column(column),
@@ -116,7 +113,7 @@ impl Terminal {
                 self.changes.replaced_bytes += 1;
             }
             7 => {}
-            8 => self.shift(|column| column.saturating_sub(1)),
+            8 => self.window.backspace(),
             0x0b | 0x0c | 0x85 => _ = self.window.write("\n"),
             b'\r' => self.window.set_column(0),
             0x0e | 0x0f => self.modes.shifted = code == 0x0e,

@@ -19,10 +19,16 @@ pub struct View {
 impl View {
     pub fn new(terminal: bool) -> Self {
         let surface = match terminal {
-            true => Surface::Terminal(Terminal::new()),
+            true => Surface::Terminal(Terminal::default()),
             false => Surface::Document(Document::default()),
         };
         Self { parser: Parser::default(), surface }
+    }
+
+    pub fn set_width(&mut self, columns: usize) {
+        if let Surface::Terminal(terminal) = &mut self.surface {
+            terminal.window.width = columns.try_into().ok();
+        }
     }
 
     /// Takes the next text, and appends what can no longer change.

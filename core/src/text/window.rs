@@ -4,6 +4,7 @@
 //! erasure opens the lines that it needs as [`Row`]s, and they close when the program moves on.
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 
 use super::allowance::Allowance;
 use super::escape::Part;
@@ -16,6 +17,7 @@ const SPILL: usize = 16 << 10;
 const MAX_COLUMN: usize = REACH_BYTES + SPILL;
 
 /// The end of a stream's text, open to redraws.
+#[derive(Default)]
 pub struct Window {
     history: History,
     /// The last lines, if they are open. Lines are blanked but never removed, so a line that has
@@ -24,6 +26,11 @@ pub struct Window {
     spare: Vec<Row>,
     row: usize,
     column: usize,
+    /// The width at which the program's screen wraps a line, if that is known. A line stays whole
+    /// here, but moves up and down must count its screen rows, as the program does.
+    pub width: Option<NonZeroUsize>,
+    /// How many screen rows of the cursor's line are above the cursor.
+    wraps: usize,
     /// How many more lines must be added before the rows close. A program that went far up will
     /// do so again, and reopening the rows each time would cost more than its output is worth.
     linger: usize,
@@ -33,19 +40,6 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new() -> Self {
-        Self {
-            history: History::default(),
-            rows: VecDeque::new(),
-            spare: Vec::new(),
-            row: 0,
-            column: 0,
-            linger: 0,
-            allowance: Allowance::default(),
-            lost: 0,
-        }
-    }
-
     /// Writes `text` up to a control that needs the parser, and returns how much that is.
     #[inline]
     pub fn write(&mut self, text: &str) -> usize {
@@ -63,7 +57,7 @@ impl Window {
                     1
                 }
                 Some(8) => {
-                    self.column = self.column.saturating_sub(1);
+                    self.backspace();
                     1
                 }
                 _ if !scan::starts_with_control(rest) => self.print(&text[at..]),
@@ -77,6 +71,7 @@ impl Window {
             at += self.history.append(&text[at..], true);
             // The commonest redraw starts the line anew, which needs no cells.
             at += match text.as_bytes()[at..] {
+                _ if self.width.is_some() => return at,
                 [b'\r', 0x1b, b'[', b'K', ..] => 4,
                 [b'\r', 0x1b, b'[', b'0' | b'2', b'K', ..] => 5,
                 _ => return at,
@@ -96,7 +91,20 @@ impl Window {
         if row.len() > MAX_COLUMN {
             self.spill();
         }
+        self.wraps = self.wraps_in(self.column);
         length
+    }
+
+    /// How many times a line of `columns` wraps.
+    #[inline]
+    fn wraps_in(&self, columns: usize) -> usize {
+        self.width.map_or(0, |width| columns.saturating_sub(1) / width)
+    }
+
+    #[inline]
+    pub fn backspace(&mut self) {
+        self.column = self.column().saturating_sub(1);
+        self.wraps = self.wraps_in(self.column);
     }
 
     /// Puts the start of an over-long row out of reach, and with it all that came before.
@@ -111,7 +119,7 @@ impl Window {
     }
 
     fn line_feed(&mut self) {
-        self.column = 0;
+        (self.column, self.wraps) = (0, 0);
         if self.row + 1 < self.rows.len() {
             self.row += 1;
         } else if self.linger == 0 {
@@ -131,6 +139,7 @@ impl Window {
             self.column = 0;
             row.write(&mut self.column, self.history.pop_unfinished());
             self.rows.push_back(row);
+            self.wraps = self.wraps_in(self.column);
         }
         &mut self.rows[self.row]
     }
@@ -175,7 +184,37 @@ impl Window {
         self.column = column.min(MAX_COLUMN);
     }
 
-    /// Moves up, as far as is within reach.
+    /// Moves up by `count` rows of the screen.
+    pub fn rise(&mut self, mut count: usize) {
+        self.open();
+        while count > self.wraps {
+            let (from, lines) = (self.line(), if self.width.is_some() { 1 } else { count });
+            count -= self.wraps + lines;
+            self.up(lines);
+            if self.line() == from {
+                return;
+            }
+            self.wraps = self.wraps_in(self.rows[self.row].len());
+        }
+        self.wraps -= count;
+    }
+
+    /// Moves down by `count` rows of the screen.
+    pub fn sink(&mut self, mut count: usize) {
+        loop {
+            let len = self.open().len();
+            let within = self.wraps_in(len).saturating_sub(self.wraps);
+            if count <= within {
+                return self.wraps += count;
+            }
+            count -= within;
+            let lines = if self.row + 1 < self.rows.len() { 1 } else { count };
+            count -= lines;
+            self.down(lines);
+        }
+    }
+
+    /// Moves up by `count` lines, as far as is within reach.
     pub fn up(&mut self, count: usize) {
         self.open();
         while self.row < count
@@ -187,15 +226,15 @@ impl Window {
             self.rows.push_front(row);
             self.row += 1;
         }
-        self.row = self.row.saturating_sub(count);
+        (self.row, self.wraps) = (self.row.saturating_sub(count), 0);
         self.linger = self.linger.max(self.rows.len() - 1 - self.row);
     }
 
-    /// Moves down, and adds lines if it must.
+    /// Moves down by `count` lines, and adds some if it must.
     pub fn down(&mut self, count: usize) {
         self.open();
         let below = self.rows.len() - 1 - self.row;
-        self.row += count.min(below);
+        (self.row, self.wraps) = (self.row + count.min(below), 0);
         if count > below {
             let added = self.allowance.take_lines(count - below);
             self.row += added;
@@ -231,7 +270,9 @@ impl Window {
             }
         }
         // This leaves the same state as the short cut in `write`.
-        if (self.rows.len(), self.column, self.linger) == (1, 0, 0) && self.rows[0].len() == 0 {
+        if (self.rows.len(), self.column, self.linger, self.wraps) == (1, 0, 0, 0)
+            && self.rows[0].len() == 0
+        {
             self.close_last();
         }
     }

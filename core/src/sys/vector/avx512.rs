@@ -49,8 +49,18 @@ pub fn drop_styles(from: &[u8], to: &mut [u8], terminal: bool) -> (usize, usize)
     // Whether the last block ended after an ESC, after its `[`, or among its numbers.
     let (mut after_escape, mut after_bracket, mut in_numbers) = (0, 0, 0);
     loop {
-        let (block, next) = (load(from, start), load(from, start + 1));
+        let block = load(from, start);
         let is = |byte| _mm512_cmpeq_epi8_mask(block, all(byte));
+        let room = &mut to[written..][..64];
+        // SAFETY: `room` has the 64 bytes that are written.
+        let mut store = |text| unsafe { _mm512_storeu_epi8(room.as_mut_ptr().cast(), text) };
+        let low = _mm512_cmplt_epu8_mask(block, all(b' ')) & !(is(b'\t') | is(b'\n'));
+        if low | is(0x7f) | is(0xc2) | after_escape | after_bracket | in_numbers == 0 {
+            store(block);
+            (start, written) = (start + 64, written + 64);
+            continue;
+        }
+
         let escapes = is(ESC);
         let brackets = escapes << 1 | after_escape;
         let firsts = brackets << 1 | after_bracket;
@@ -60,20 +70,16 @@ pub fn drop_styles(from: &[u8], to: &mut [u8], terminal: bool) -> (usize, usize)
         let letters = sum & !numbers;
         let broken = (brackets & !is(b'[')) | (letters & !(is(b'm') | (firsts & is(b'K'))));
 
+        let next = load(from, start + 1);
         let before_feed = _mm512_cmpeq_epi8_mask(next, all(b'\n'));
-        let returns = if terminal { is(b'\r') & before_feed } else { 0 };
-        let kept = is(b'\t') | is(b'\n') | if terminal { 0 } else { is(b'\r') | is(8) };
-        let low = _mm512_cmplt_epu8_mask(block, all(b' ')) & !(kept | returns | escapes);
+        let (returns, kept) =
+            if terminal { (is(b'\r') & before_feed, 0) } else { (0, is(b'\r') | is(8)) };
         let c1 = is(0xc2) & _mm512_cmplt_epu8_mask(next, all(0xa0));
-        let stops = broken | low | is(0x7f) | c1;
+        let stops = broken | (low & !(kept | returns | escapes)) | is(0x7f) | c1;
 
         let dropped = escapes | brackets | (numbers & !sum) | letters | returns;
         let text = !dropped & !stops & stops.wrapping_sub(1);
-        let room = &mut to[written..][..64];
-        // SAFETY: `room` has the 64 bytes that are written.
-        unsafe {
-            _mm512_storeu_epi8(room.as_mut_ptr().cast(), _mm512_maskz_compress_epi8(text, block))
-        };
+        store(_mm512_maskz_compress_epi8(text, block));
         written += text.count_ones() as usize;
         if stops != 0 {
             let lane = stops.trailing_zeros();

@@ -17,7 +17,7 @@ macro_rules! accelerated {
     }};
 }
 
-/// The same as `drop_styles` in `text::scan`, with no branch on the text. `None` if this processor
+/// The same as `drop_styles` in `text::scan`, with no branch for each control. `None` if this processor
 /// cannot do it.
 #[inline]
 pub(crate) fn drop_styles(from: &[u8], to: &mut [u8], terminal: bool) -> Option<(usize, usize)> {

@@ -1,7 +1,7 @@
 //! Generated input: cuts never matter, and the result is that of a terminal written the plain way.
 
 use fastrand::Rng;
-use outcap::text::CleanOptions;
+use outcap::text::{CleanOptions, Cleaner};
 
 use super::{cleaned_at_random, document, shown};
 
@@ -170,5 +170,41 @@ fn invalid_bytes_are_replaced_as_the_standard_says() {
         assert_eq!(text, String::from_utf8_lossy(&input));
         let invalid: usize = input.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
         assert_eq!(changes.replaced_bytes, invalid as u64);
+    }
+}
+
+#[test]
+fn a_known_width_keeps_redraws_off_earlier_lines() {
+    let clean = |pieces: &mut dyn Iterator<Item = &[u8]>| {
+        let (mut cleaner, mut text) =
+            (Cleaner::new(&CleanOptions::default(), true).unwrap(), String::new());
+        cleaner.set_width(10);
+        pieces.for_each(|piece| cleaner.feed(piece, &mut text));
+        cleaner.finish(&mut text);
+        (text, cleaner.changes())
+    };
+    let mut random = Rng::with_seed(4);
+    for _ in 0..1000 {
+        let mut input = "first\nsecond\n".to_owned();
+        for _ in 0..3 {
+            let lines: Vec<_> =
+                (0..random.usize(1..4)).map(|_| "x".repeat(random.usize(1..35))).collect();
+            let up = lines.iter().map(|line| line.len().div_ceil(10)).sum::<usize>() - 1;
+            input += &lines.join("\n");
+            input += &match random.u8(..3) {
+                0 => "\r\x1b[K".to_owned() + &"\x1b[A\x1b[K".repeat(up),
+                1 => "\x1b[2K\x1b[1A".repeat(up) + "\x1b[2K\x1b[G",
+                _ => format!("\n\x1b[{0}A\x1b[{0}B\x1b[{0}F\x1b[J", up + 1),
+            };
+        }
+        input += "done";
+        assert_eq!(
+            clean(&mut [input.as_bytes()].into_iter()).0.trim_end(),
+            "first\nsecond\ndone",
+            "{input:?}"
+        );
+        let input = soup(&mut random, 60, 60);
+        let whole = clean(&mut [&input[..]].into_iter());
+        assert_eq!(clean(&mut input.chunks(1)), whole, "{}", input.escape_ascii());
     }
 }
