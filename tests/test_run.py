@@ -227,3 +227,9 @@ def test_a_host_that_dies_at_the_very_start_leaves_nothing():
 def test_a_spinner_wider_than_the_pty_erases_only_itself():
     script = r"echo first; printf '%0250d\r\033[K\033[A\033[K\033[A\033[Kdone\n' 0"
     assert sh(script, "--pty")["data"]["stdout"] == "first\ndone\n"
+
+
+def test_text_that_follows_binary_data_is_shown():
+    data = r"head -c 9000 /dev/zero | tr '\0' '\377'; printf '\001\033]'"
+    reply = sh(f"{data}; echo 'error: the disk is full'; exit 1")
+    assert "Not shown" in reply["digest"] and "error: the disk is full\n" in reply["digest"]

@@ -63,7 +63,8 @@ impl Cleaned {
         let mut spilled = spool.store(status.as_ref(), changes);
         if binary_bytes > 0 {
             let (raw_id, caller) = (spilled.reply.raw_id.clone(), spilled.options.caller());
-            let notice = BinaryNotice { bytes: binary_bytes, raw_id, caller, stderr: None };
+            let notice =
+                BinaryNotice { bytes: binary_bytes, raw_id, caller, ending: None, stderr: None };
             let place = spilled.options.store.place.clone();
             return spilled.finish(|budget| notice.write(place, budget));
         }

@@ -257,7 +257,10 @@ impl Data {
         match self {
             Self::Records(lines) if lines.is_empty() => out.push_str("[]\n"),
             Self::Text(text) | Self::Records(text) => out.push_str(text),
-            Self::Json(json) => out.extend([json, "\n"]),
+            Self::Json(json) => {
+                out.reserve(json.len() + 1);
+                out.extend([json, "\n"]);
+            }
             Self::Streams { stdout, stderr } => crate::render::streams::write(out, stdout, stderr),
         }
     }

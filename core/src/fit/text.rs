@@ -126,6 +126,7 @@ impl Output {
                 bytes: taken[stream as usize],
                 raw_id: spilled.reply.raw_id.clone(),
                 caller: spilled.options.caller(),
+                ending: merger.cleaner(stream).text_after_binary().map(str::to_owned),
                 stderr: spilled.file_ref().map(|file| file.id.clone()).filter(|_| has_text),
             };
             let place = spilled.options.store.place.clone();
@@ -142,6 +143,8 @@ pub(super) struct BinaryNotice {
     pub bytes: u64,
     pub raw_id: Option<String>,
     pub caller: Caller,
+    /// The text that follows the data.
+    pub ending: Option<String>,
     /// The output whose stderr is text, and may say what went wrong.
     pub stderr: Option<String>,
 }
@@ -153,6 +156,10 @@ impl BinaryNotice {
             format!("Not shown: {bytes} of binary data, or of text in another encoding.\n");
         if let Some(id) = &self.raw_id {
             text += &format!("Original: {}\n", self.caller.call("read", id, &[]));
+        }
+        if let Some(ending) = self.ending {
+            text = text + "It ends with this text:\n" + &ending;
+            crate::forms::end_line(&mut text);
         }
         let last_lines = ReadOptions {
             line: -10,

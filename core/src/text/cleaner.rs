@@ -4,7 +4,7 @@ use super::decode::Decoder;
 use super::json_guard::JsonGuard;
 use super::shield::Shield;
 use super::view::View;
-use super::{Changes, CleanOptions};
+use super::{Changes, CleanOptions, NUL_MARK};
 use crate::Result;
 
 /// How much input goes through all stages at once, so that it stays in the processor's cache.
@@ -97,6 +97,16 @@ impl Cleaner {
             Some(shield) => shield.mask_line(&line),
             None => line,
         }
+    }
+
+    /// The end of the text that follows the last binary data in a finished stream, if there is
+    /// too much of it to be chance. With secrets there is none, since it could start inside one.
+    pub fn text_after_binary(&self) -> Option<&str> {
+        let is_junk = |c: char| {
+            c == '\u{fffd}' || NUL_MARK.contains(c) || (c.is_control() && !c.is_ascii_whitespace())
+        };
+        let text = self.view.ending().rsplit(is_junk).next()?.trim_start();
+        (text.len() >= 12 && self.shield.is_none()).then_some(text)
     }
 
     /// What cleaning has done so far, beyond dropping styling.

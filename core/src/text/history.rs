@@ -199,11 +199,14 @@ impl History {
         }
     }
 
-    /// The last line with text in the last [`RECENT_BYTES`], released or not.
+    /// The last [`RECENT_BYTES`], released or not.
+    pub fn recent(&self) -> &str {
+        as_text(&self.bytes[self.boundary(self.len.saturating_sub(RECENT_BYTES))..self.len])
+    }
+
+    /// The last recent line with text.
     pub fn latest_line(&self) -> &str {
-        let start = self.boundary(self.len.saturating_sub(RECENT_BYTES));
-        let recent = as_text(&self.bytes[start..self.len]).trim_end();
-        recent.rsplit(['\n', '\r']).next().unwrap_or_default()
+        self.recent().trim_end().rsplit(['\n', '\r']).next().unwrap_or_default()
     }
 }
 

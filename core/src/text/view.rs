@@ -100,6 +100,14 @@ impl View {
         }
     }
 
+    /// The end of a finished text.
+    pub fn ending(&self) -> &str {
+        match &self.surface {
+            Surface::Terminal(terminal) => terminal.window.recent(),
+            Surface::Document(document) => document.history.recent(),
+        }
+    }
+
     pub fn changes(&self) -> Changes {
         match &self.surface {
             Surface::Terminal(terminal) => terminal.changes(),

@@ -364,6 +364,11 @@ impl Window {
         }
     }
 
+    /// The end of the text, without any open rows.
+    pub fn recent(&self) -> &str {
+        self.history.recent()
+    }
+
     /// Appends the text that has gone out of reach. Small writes are gathered first.
     #[inline]
     pub fn release(&mut self, out: &mut String) {
