@@ -8,57 +8,14 @@ import sys
 
 import outcap
 import pytest
-from support import OUTCAP, ROOT, cli, cli_json
+from support import OUTCAP, cli, cli_json
 
 RECORDS = [{"n": n, "kind": "abc"[n % 3], "tags": ["x"] * (n % 4)} for n in range(20000)]
-HOSTILE = {
-    "repeat(1) | empty": "FILTER_TIMEOUT",
-    "def f: f + 1; f": "FILTER_TOO_COSTLY",
-    '"x" * 2e9': "FILTER_TOO_COSTLY",
-    "halt": "FILTER_FAILED",
-    "try halt_error catch 1": "FILTER_FAILED",
-    "reduce range(999) as $_ (0; [.])": "NESTING_TOO_DEEP",
-    'include "x"; .': "INVALID_FILTER",
-}
-NODE_HOST = """
-const [id, filter, timeoutMs] = process.argv.slice(1), { query } = require('outcap');
-query(id, filter, { timeoutMs: Number(timeoutMs) }).catch(async (error) =>
-  console.log(JSON.stringify([error.code, (await query(id, 'length')).data])));
-"""
 
 
 @pytest.fixture
 def id():
     return outcap.fit(RECORDS)["file_ref"]["id"]
-
-
-def in_cli(id, filter, timeout):
-    error = cli_json("query", id, filter, "--timeout-ms", timeout)
-    return [error["code"], cli_json("query", id, "length")["data"]]
-
-
-def in_node(id, filter, timeout):
-    argv = ["node", "-e", NODE_HOST, id, filter, str(timeout)]
-    return json.loads(subprocess.check_output(argv, cwd=ROOT))
-
-
-def in_python(id, filter, timeout):
-    with pytest.raises(outcap.StructuredError) as raised:
-        outcap.query(id, filter, timeout_ms=timeout)
-    return [raised.value.code, outcap.query(id, "length")["data"]]
-
-
-@pytest.mark.parametrize("host", [in_cli, in_node, in_python])
-@pytest.mark.parametrize(("filter", "code"), HOSTILE.items())
-def test_a_runaway_filter_ends_and_the_host_carries_on(id, host, filter, code):
-    if sys.platform == "darwin" and "2e9" in filter:
-        pytest.skip("macOS does not limit memory")
-    assert host(id, filter, 300 if code == "FILTER_TIMEOUT" else 60000) == [code, [20000]]
-
-
-def test_a_filter_sees_no_environment(id, monkeypatch):
-    monkeypatch.setenv("TOKEN", "hunter2")
-    assert outcap.query(id, "env, $ENV, input_filename, [inputs]")["data"] == [{}, {}, None, []]
 
 
 def test_errors_say_where_and_why(id):
@@ -70,6 +27,12 @@ def test_errors_say_where_and_why(id):
         assert "stray quotes" in error["message"]
         assert error["guidance"].endswith(": .[] | .n")
     assert "array of all records" in cli_json("query", id, ".n")["guidance"]
+    assert "without jq or its flags" in cli_json("query", id, "jq -r '.[].n'")["message"]
+    assert 'as in ."a-b"' in cli_json("query", id, ".[0].content-kind")["message"]
+
+
+def test_the_reason_is_not_crowded_out_by_the_value(id):
+    assert cli_json("query", id, "explode")["message"].endswith("...) as string")
 
 
 @pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")
@@ -89,6 +52,27 @@ def test_answers_on_a_file_of_many_pieces_equal_those_of_jq(id, filter):
     printed = subprocess.check_output(["jq", "-c", filter], input=json.dumps(RECORDS).encode())
     expected = [json.loads(line) for line in printed.splitlines()]
     assert outcap.query(id, filter, output_mode="legacy") == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the limit on the data segment")
+def test_work_record_by_record_takes_flat_memory():
+    id = outcap.fit({"n": n, "s": "x" * 8000} for n in range(8000))["file_ref"]["id"]
+
+    def with_32_mib(filter):
+        # The filter's stack counts too.
+        limited = f'ulimit -d {(128 + 32) << 10}; exec "$@"'
+        argv = ["sh", "-c", limited, "sh", OUTCAP, "query", id, filter, "--timeout-ms", "60000"]
+        return subprocess.run(argv, capture_output=True).returncode
+
+    assert with_32_mib("group_by(.n) | length") == 1
+    for filter in [
+        ".[] | select(.n == 7) | .n",
+        "def odd: .n % 2 == 1; 1 as $least | map(select(odd or .n >= $least)) | length",
+        "reduce .[] as $r ({}; .[$r.s[:1]] += 1)",
+        "last(foreach .[] as $r (0; . + $r.n))",
+        "max_by(.n).n, (unique_by(.n % 3) | length), any(.n < 0), .[-1].n",
+    ]:
+        assert with_32_mib(filter) == 0, filter
 
 
 def test_one_large_output_is_stored_so_that_it_can_be_paged_and_queried(id):

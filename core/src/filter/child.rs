@@ -2,6 +2,8 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use super::jq::{Outputs, Program, Source, Value};
 use super::{Answer, Request};
@@ -14,6 +16,7 @@ const STACK_BYTES: usize = 128 << 20;
 /// A filter may take this much memory, and [`MEMORY_PER_INPUT_BYTE`] times its input.
 const MEMORY_BYTES: u64 = 1 << 30;
 const MEMORY_PER_INPUT_BYTE: u64 = 12;
+const WATCH_INTERVAL: Duration = Duration::from_millis(20);
 const WRITE_BYTES: usize = 64 << 10;
 
 /// Runs the filter that `request` describes on stdin, and gives the exit code.
@@ -36,9 +39,25 @@ fn confined(request: &str) -> Result<()> {
     let memory = MEMORY_BYTES.saturating_add(size.saturating_mul(MEMORY_PER_INPUT_BYTE));
     // The parent keeps the time. The limit on the processor matters only if the parent is stuck.
     limits::confine(memory, request.timeout_ms / 1000 + 5).map_err(system)?;
+    limits::share_one_heap();
 
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let ended = thread.spawn(move || run(&request, input)).map_err(system)?.join();
+    watched(memory, move || run(&request, input))
+}
+
+/// Does `work` on a deep stack, and gives up on it if the process grows by more than `memory`.
+fn watched(memory: u64, work: impl FnOnce() -> Result<()> + Send + 'static) -> Result<()> {
+    let most = limits::peak_memory_bytes().saturating_add(memory);
+    let (running, watch) = mpsc::channel::<()>();
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _until_the_end = running;
+        work()
+    });
+    while watch.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        if limits::peak_memory_bytes() > most {
+            return Err(codes::filter_too_costly("memory"));
+        }
+    }
+    let ended = thread.map_err(system)?.join();
     ended.unwrap_or_else(|payload| match payload.downcast::<Error>() {
         Ok(error) => Err(*error),
         Err(panic) => crate::error::guard(|| std::panic::resume_unwind(panic)),
@@ -138,5 +157,24 @@ impl Out {
         self.text.clear();
         self.hold = WRITE_BYTES;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// This is all that stops a filter where the system has no limit on memory.
+    #[test]
+    fn work_that_keeps_growing_is_given_up() {
+        let (_until_the_end, stop) = mpsc::channel::<()>();
+        let ended = watched(1 << 20, move || {
+            let mut held = Vec::new();
+            while stop.recv_timeout(Duration::from_millis(1)) == Err(RecvTimeoutError::Timeout) {
+                held.push(std::hint::black_box(vec![1_u8; 1 << 20]));
+            }
+            Ok(())
+        });
+        assert_eq!(ended.unwrap_err().code, "FILTER_TOO_COSTLY");
     }
 }

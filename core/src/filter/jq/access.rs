@@ -5,24 +5,22 @@ use std::ops::Range;
 use jaq_core::path::Opt;
 use jaq_core::{ValT, ValX, val};
 
-use super::{Error, Outcome, Value};
+use super::{Error, Outcome, Value, number};
 
 /// jq's own limit on how far an assignment may extend an array.
-const MAX_INDEX: f64 = 536_870_912.0;
+const MAX_INDEX: usize = 1 << 29;
 
 impl ValT for Value {
     fn from_num(text: &str) -> Outcome {
-        Self::number(text).ok_or_else(|| Error::str(format_args!("{text} is not a number")))
+        number::parse(text).ok_or_else(|| Error::str(format_args!("{text} is not a number")))
     }
 
     fn from_map<I: IntoIterator<Item = (Self, Self)>>(members: I) -> Outcome {
         let checked = members.into_iter().map(|(key, value)| match key {
             Self::String(key) => Ok((key, value)),
-            _ => Err(Error::str(format_args!("Cannot use {} as object key", key.brief()))),
+            _ => Err(Error::str(format_args!("Cannot use {key} as object key"))),
         });
-        Ok(Self::Object(std::rc::Rc::new(
-            checked.collect::<Outcome<super::value::Members>>()?.into(),
-        )))
+        Ok(Self::object(checked.collect::<Outcome<Vec<_>>>()?))
     }
 
     fn key_values(self) -> Box<dyn Iterator<Item = Outcome<(Self, Self)>>> {
@@ -40,7 +38,9 @@ impl ValT for Value {
     fn values(self) -> Box<dyn Iterator<Item = Outcome>> {
         match self {
             Self::Array(array) => Box::new(array.into_items().map(Ok)),
-            Self::Object(object) => Box::new(object.into_members().into_values().map(Ok)),
+            Self::Object(object) => {
+                Box::new(object.into_members().into_iter().map(|(_, value)| Ok(value)))
+            }
             _ => Box::new(std::iter::once(Err(self.cannot_iterate()))),
         }
     }
@@ -48,12 +48,15 @@ impl ValT for Value {
     fn index(self, index: &Self) -> Outcome {
         match (&self, index) {
             (Self::Object(object), Self::String(key)) => Ok(object.get(key).unwrap_or_default()),
-            (Self::Array(array), Self::Number(_) | Self::Big(_)) => {
+            (Self::Array(array), Self::Number(_) | Self::Literal(_)) => {
                 let at = position(index, array.len()).filter(|&at| at < array.len());
                 Ok(at.and_then(|at| array.slice(at..at + 1).pop()).unwrap_or_default())
             }
-            (Self::Null, Self::String(_) | Self::Number(_) | Self::Object(_)) => Ok(Self::Null),
-            (Self::Array(_) | Self::String(_), Self::Object(ends)) => {
+            (
+                Self::Null,
+                Self::String(_) | Self::Number(_) | Self::Literal(_) | Self::Object(_),
+            ) => Ok(Self::Null),
+            (Self::Array(_) | Self::String(_), Self::Object(ends)) if ends.get("end").is_some() => {
                 self.range(ends.get("start").as_ref()..ends.get("end").as_ref())
             }
             (Self::Array(array), Self::Array(run)) => {
@@ -106,11 +109,13 @@ impl ValT for Value {
         change: impl Fn(Self) -> I,
     ) -> ValX<'a, Self> {
         match (&mut self, index) {
-            (Self::Null, Self::String(_)) => {
-                return Self::from_map([])?.map_index(index, opt, change);
-            }
-            (Self::Null, Self::Number(_)) => {
-                return Self::from_iter([]).map_index(index, opt, change);
+            (Self::Null, Self::String(_) | Self::Number(_) | Self::Literal(_)) => {
+                let Some(new) = change(Self::Null).next().transpose()? else { return Ok(self) };
+                let empty = match index {
+                    Self::String(_) => Self::Object(Default::default()),
+                    _ => Self::from_iter([]),
+                };
+                return Ok(empty.with(std::slice::from_ref(index), &new)?);
             }
             (Self::Null | Self::Array(_), Self::Object(ends)) => {
                 return self.map_range(
@@ -121,15 +126,15 @@ impl ValT for Value {
             }
             (Self::Object(object), Self::String(key)) => {
                 let members = object.members_mut();
-                let old = members.get_mut(key).map(std::mem::take).unwrap_or_default();
-                match change(old).next().transpose()? {
-                    Some(new) => members.insert(key.clone(), new),
-                    None => members.shift_remove(key),
-                };
+                let value = members.entry(key.clone());
+                match change(std::mem::take(value)).next().transpose()? {
+                    Some(new) => *value = new,
+                    None => members.retain(|other| *other != **key),
+                }
             }
-            (Self::Array(array), Self::Number(number)) => {
+            (Self::Array(array), Self::Number(_) | Self::Literal(_)) => {
                 let items = array.items_mut();
-                let at = position(index, items.len()).filter(|_| *number < MAX_INDEX);
+                let at = position(index, items.len()).filter(|&at| at < MAX_INDEX);
                 let at = at.ok_or_else(|| Error::str("Out of bounds array index"))?;
                 let old = items.get_mut(at).map(std::mem::take).unwrap_or_default();
                 match change(old).next().transpose()? {
@@ -175,15 +180,10 @@ impl ValT for Value {
 
 impl Value {
     fn cannot_iterate(&self) -> Error {
-        Error::str(format_args!("Cannot iterate over {}", self.brief()))
+        Error::str(format_args!("Cannot iterate over {self}"))
     }
 
     fn cannot_index(&self, index: &Self) -> Error {
-        let index = if let Self::String(_) = index {
-            format!("string {index}")
-        } else {
-            index.kind().into()
-        };
         Error::str(format_args!("Cannot index {} with {index}", self.kind()))
     }
 
@@ -222,14 +222,14 @@ impl Value {
             Self::Object(object) => {
                 let keys = indexes.map(|key| key.as_str().ok_or_else(|| refuse(key)));
                 let keys: std::collections::BTreeSet<&str> = keys.collect::<Outcome<_>>()?;
-                object.members_mut().retain(|key, _| !keys.contains(&**key));
+                object.members_mut().retain(|key| !keys.contains(key));
             }
             Self::Array(array) => {
                 let mut kept = vec![true; array.len()];
                 for index in indexes {
                     let len = kept.len();
                     let range = match index {
-                        Self::Number(_) => {
+                        Self::Number(_) | Self::Literal(_) => {
                             position(index, len).map_or(0..0, |at| at..at.saturating_add(1))
                         }
                         Self::Object(o) => {
@@ -251,7 +251,7 @@ impl Value {
 
 /// Where an index points, counting from the end if it is negative.
 fn position(index: &Value, len: usize) -> Option<usize> {
-    let at = index.as_number()?.floor();
+    let at = index.as_number()?.trunc();
     let at = if at < 0.0 { at + len as f64 } else { at };
     (at >= 0.0).then_some(at as usize)
 }

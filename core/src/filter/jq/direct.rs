@@ -6,30 +6,14 @@
 
 use jaq_core::ValT;
 use jaq_core::load::Arena;
-use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::BinaryOp;
 use jaq_core::ops::{Cmp, Math};
 use jaq_core::path::{Opt, Part};
 
 use super::builtins::{self, Plain};
-use super::rewrite::{Term, parts};
-use super::{Outcome, Value};
+use super::term::{AGGREGATES, Term, literal, parts};
+use super::{Outcome, Value, number};
 
-/// Builtins that only ever take the values of their arguments, never their paths.
-const TAKE_VALUES: [&str; 12] = [
-    "map",
-    "select",
-    "group_by",
-    "sort_by",
-    "unique_by",
-    "min_by",
-    "max_by",
-    "any",
-    "all",
-    "add",
-    "_count",
-    "_last_or_null",
-];
 /// Builtins that take paths only if they are asked for paths themselves.
 const PASS_ON: [&str; 3] = ["first", "last", "limit"];
 
@@ -54,34 +38,40 @@ pub enum Direct {
 /// Replaces the plain parts of `term` with calls of `_direct`, whose argument is an index of the result.
 pub fn extract<'a>(term: &mut Term<'a>, arena: &'a Arena) -> Vec<Direct> {
     let mut extracted = Vec::new();
-    // A filter that defines names may have redefined any of those that we know.
-    if !defines(term) {
-        visit(term, arena, &mut extracted);
-    }
+    visit(term, false, arena, &mut extracted);
     extracted
 }
 
-fn defines(term: &mut Term) -> bool {
-    matches!(term, Term::Def(..)) || parts(term).into_iter().any(defines)
-}
-
-fn visit<'a>(term: &mut Term<'a>, arena: &'a Arena, extracted: &mut Vec<Direct>) {
+/// `for_paths` says that the term may be asked for its paths, which `_direct` does not have.
+fn visit<'a>(term: &mut Term<'a>, for_paths: bool, arena: &'a Arena, extracted: &mut Vec<Direct>) {
     match Direct::of(term) {
-        Some(Direct::Input | Direct::Constant(_)) => {}
-        Some(direct) => {
+        Some(Direct::Input | Direct::Constant(_)) => return,
+        Some(direct) if !(for_paths && direct.has_paths()) => {
             let index = Term::Num(arena.alloc(extracted.len().to_string()).as_str());
             extracted.push(direct);
-            *term = Term::Call("_direct", vec![index]);
+            return *term = Term::Call("_direct", vec![index]);
         }
-        None => match term {
-            Term::Call(name, _) if !TAKE_VALUES.contains(name) && !PASS_ON.contains(name) => {}
-            Term::BinOp(
-                _,
-                BinaryOp::Assign | BinaryOp::Update | BinaryOp::UpdateAlt | BinaryOp::UpdateMath(_),
-                right,
-            ) => visit(right, arena, extracted),
-            _ => parts(term).into_iter().for_each(|part| visit(part, arena, extracted)),
-        },
+        _ => {}
+    }
+    let mut visit = |part: &mut Term<'a>, for_paths| visit(part, for_paths, arena, extracted);
+    match term {
+        Term::Call(name, args) if !PASS_ON.contains(name) => {
+            let takes_values = *name == "select" || AGGREGATES.contains(name);
+            args.iter_mut().for_each(|arg| visit(arg, !takes_values));
+        }
+        Term::BinOp(
+            left,
+            BinaryOp::Assign | BinaryOp::Update | BinaryOp::UpdateAlt | BinaryOp::UpdateMath(_),
+            right,
+        ) => {
+            visit(left, true);
+            visit(right, false);
+        }
+        Term::Def(defs, body) => {
+            defs.iter_mut().for_each(|def| visit(&mut def.body, true));
+            visit(body, for_paths);
+        }
+        _ => parts(term).into_iter().for_each(|part| visit(part, for_paths)),
     }
 }
 
@@ -90,7 +80,7 @@ impl Direct {
         let pair = |a, b| Some(Box::new([Self::of(a)?, Self::of(b)?]));
         Some(match term {
             Term::Id => Self::Input,
-            Term::Num(number) => Self::Constant(Value::number(number)?),
+            Term::Num(digits) => Self::Constant(number::parse(digits)?),
             Term::Str(None, parts) => Self::Constant(literal(parts)?.into()),
             Term::Path(start, path) => {
                 path.0.iter().try_fold(Self::of(start)?, |start, step| {
@@ -144,6 +134,15 @@ impl Direct {
         if let Self::Input = self { next } else { Self::Pipe([self, next].into()) }
     }
 
+    fn has_paths(&self) -> bool {
+        match self {
+            Self::Input | Self::Field(_) | Self::Select(_) => true,
+            Self::Pipe(pair) => pair.iter().all(Self::has_paths),
+            Self::Otherwise(pair) => pair.iter().any(Self::has_paths),
+            _ => false,
+        }
+    }
+
     /// The output for `input`, if there is one.
     pub fn run(&self, input: &Value) -> Outcome<Option<Value>> {
         macro_rules! output {
@@ -185,16 +184,4 @@ impl Direct {
             }
         }))
     }
-}
-
-/// The text of a string that interpolates nothing.
-pub fn literal(parts: &[StrPart<&str, Term>]) -> Option<String> {
-    parts.iter().try_fold(String::new(), |mut text, part| {
-        match part {
-            StrPart::Str(part) => text.push_str(part),
-            StrPart::Char(c) => text.push(*c),
-            StrPart::Term(_) => return None,
-        }
-        Some(text)
-    })
 }

@@ -1,11 +1,16 @@
 //! Arrays and objects that stay as text, or in the input file, until a filter looks inside.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use wide::u8x16;
+
+use super::members::Members;
+use super::number;
 use super::source::Source;
-use super::value::{Members, Text, Value};
+use super::value::Value;
 use crate::json::{Event, Scanner};
 
 /// An object up to this size is scanned for each key that is asked for, and never parsed. That
@@ -37,31 +42,72 @@ impl Span {
         match json.as_bytes()[0] {
             b'[' => Value::Array(Rc::new(Array { text: span(), ..Array::default() })),
             b'{' => Value::Object(Rc::new(Object { text: span(), members: OnceCell::new() })),
-            b'"' => match Scanner::new(json).next_event() {
-                Ok(Some(Event::String(string))) => Value::String(string.decode().into()),
-                _ => Value::Null,
-            },
+            b'"' => (&*decode(json)).into(),
             b't' => Value::Bool(true),
             b'f' => Value::Bool(false),
-            _ => Value::number(json).unwrap_or_default(),
+            b'n' => Value::Null,
+            _ => number::from_json(json),
         }
     }
 
-    /// A scanner that has passed the opening bracket.
-    fn inside(&self) -> Scanner<'_> {
-        let mut scanner = Scanner::framed(self.text());
-        let _ = scanner.next_event();
-        scanner
+    /// The text of each element, or of each key and value by turns. It was checked when it was
+    /// read, so this looks only for where each ends.
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        let (text, mut at) = (self.text(), 1);
+        std::iter::from_fn(move || {
+            let start = Some(at).filter(|start| start + 1 < text.len())?;
+            at = value_end(text.as_bytes(), start) + 1;
+            Some(&text[start..at - 1])
+        })
     }
 
-    fn each_member<'a>(&'a self, mut visit: impl FnMut(&str, &'a str)) {
-        let mut scanner = self.inside();
-        while let Ok(Some(Event::Key(key))) = scanner.next_event()
-            && let Ok(Some(value)) = scanner.next_value()
-        {
-            visit(&key.decode(), value);
+    fn members(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut pieces = self.pieces();
+        std::iter::from_fn(move || Some((pieces.next()?, pieces.next()?)))
+    }
+}
+
+/// The offset of the comma, colon or bracket after the value that starts at `at`.
+#[inline]
+fn value_end(bytes: &[u8], mut at: usize) -> usize {
+    let mut depth = 0_usize;
+    loop {
+        match bytes[at] {
+            b'"' => at = closing_quote(bytes, at + 1),
+            b',' | b':' | b']' | b'}' if depth == 0 => return at,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+#[inline]
+fn closing_quote(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        if let Some(&block) = bytes[at..].first_chunk() {
+            let (block, all) = (u8x16::from_array(block), u8x16::splat);
+            let found = (block.simd_eq(all(b'"')) | block.simd_eq(all(b'\\'))).to_bitmask();
+            at += found.trailing_zeros().min(15) as usize;
+        }
+        match bytes[at] {
+            b'"' => return at,
+            b'\\' => at += 2,
+            _ => at += 1,
         }
     }
+}
+
+/// The text of a checked JSON string.
+#[inline]
+fn decode(json: &str) -> Cow<'_, str> {
+    if json.as_bytes().contains(&b'\\')
+        && let Ok(Some(Event::String(string))) = Scanner::new(json).next_event()
+    {
+        return string.decode();
+    }
+    json[1..json.len() - 1].into()
 }
 
 #[derive(Clone, Default)]
@@ -91,10 +137,7 @@ impl Array {
 
     fn load(&self) -> Vec<Value> {
         match (&self.text, &self.source) {
-            (Some(span), _) => {
-                let mut scanner = span.inside();
-                std::iter::from_fn(|| Some(span.part(scanner.next_value().ok()??))).collect()
-            }
+            (Some(span), _) => span.pieces().map(|json| span.part(json)).collect(),
             (_, Some(source)) => source.clone().values().collect(),
             _ => Vec::new(),
         }
@@ -146,7 +189,7 @@ impl From<Vec<Value>> for Array {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Object {
     text: Option<Span>,
     /// Boxed, so that an object that is never parsed stays small.
@@ -160,13 +203,10 @@ impl Object {
 
     pub fn members(&self) -> &Members {
         self.members.get_or_init(|| {
-            let mut members = Box::<Members>::default();
-            if let Some(span) = &self.text {
-                span.each_member(|key, json| {
-                    drop(members.insert(Text::from(key), span.part(json)))
-                });
-            }
-            members
+            let Some(span) = &self.text else { return Box::default() };
+            let members =
+                span.members().map(|(key, json)| ((&*decode(key)).into(), span.part(json)));
+            Box::new(members.collect())
         })
     }
 
@@ -185,9 +225,9 @@ impl Object {
         match &self.text {
             Some(span) if span.range.len() <= SCANNED_BYTES && self.members.get().is_none() => {
                 // Of two members with one key, the last counts.
-                let mut found = None;
-                span.each_member(|name, json| found = (name == key).then_some(json).or(found));
-                found.map(|json| span.part(json))
+                let may_be = |name: &str| name.len() >= key.len() + 2;
+                let found = span.members().filter(|(name, _)| may_be(name) && decode(name) == key);
+                found.last().map(|(_, json)| span.part(json))
             }
             _ => self.members().get(key).cloned(),
         }

@@ -6,15 +6,24 @@
 
 mod access;
 mod builtins;
+mod dialect;
 mod direct;
 mod formats;
 mod lazy;
+mod members;
+mod names;
+mod number;
 mod ops;
 mod patterns;
 mod print;
 mod program;
 mod rewrite;
+mod sorting;
 mod source;
+mod streaming;
+mod syntax;
+mod term;
+mod time;
 mod value;
 
 pub use program::{Outputs, Program};
@@ -31,37 +40,53 @@ impl jaq_core::DataT for Data {
     type V<'a> = Value;
     type Data<'a> = &'a Program;
 }
-
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
-    /// Each case has a filter, and the outputs that jq gives for it on the input that came last.
+    /// The outputs as `jq -c` prints them, on one line.
+    fn answer(filter: &str, shortcuts: bool, input: Value) -> crate::Result<String> {
+        let program = Program::build(filter, shortcuts)?;
+        let outputs: Vec<Value> = match program.run(input, "") {
+            Outputs::Elements(values) => vec![values.collect::<crate::Result<_>>()?],
+            Outputs::Values(values) => values.collect::<crate::Result<_>>()?,
+        };
+        Ok(Vec::from_iter(outputs.iter().map(print::canonical)).join(" "))
+    }
+
+    /// An array as stored records, and any other value as a document.
+    fn stored(json: &str) -> Value {
+        let Ok(Value::Array(records)) = Value::parse(json) else {
+            return Value::parse(json).unwrap();
+        };
+        let mut lines = String::new();
+        for record in records.items() {
+            record.write(&mut lines);
+            lines.push('\n');
+        }
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(lines.as_bytes()).unwrap();
+        Source::array(file, true)
+    }
+
     #[test]
     fn answers_as_jq_does() {
-        let (mut input, mut wrong) = (String::new(), Vec::new());
-        for line in include_str!("../../../../tests/cases/jq.jsonl").lines() {
-            let case: serde_json::Value = serde_json::from_str(line).unwrap();
-            let Some(filter) = case["filter"].as_str() else {
-                input = case["input"].to_string();
-                continue;
-            };
-            let run = |program: Program| -> crate::Result<Vec<Value>> {
-                match program.run(Value::parse(&input)?, "") {
-                    Outputs::Elements(values) => Ok(vec![values.collect::<crate::Result<_>>()?]),
-                    Outputs::Values(values) => values.collect(),
+        let (mut input, mut wrong) = ("", Vec::new());
+        let table = include_str!("../../../../tests/cases/jq.tsv");
+        for line in table.lines().filter(|line| !line.starts_with('#')) {
+            let (filter, expected) = match line.split('\t').collect::<Vec<_>>()[..] {
+                ["<", json] => {
+                    input = json;
+                    continue;
                 }
+                [filter, expected, ..] => (filter, Some(expected).filter(|text| *text != "error")),
+                _ => panic!("no answer in {line}"),
             };
-            // A definition keeps every part of a filter in the interpreter.
-            for filter in [filter.to_owned(), format!("def unused: .; {filter}")] {
-                let found = Program::compile(&filter).and_then(run).map(Value::from_iter);
-                let found = found.map(|outputs| outputs.to_string());
-                let expected =
-                    case.get("outputs").map(|outputs| Value::parse(&outputs.to_string()));
-                let canonical = |json: &String| print::canonical(&Value::parse(json).unwrap());
-                if found.as_ref().ok().map(canonical)
-                    != expected.map(|v| print::canonical(&v.unwrap()))
-                {
+            let whole = answer(filter, false, Value::parse(input).unwrap());
+            for found in [whole, answer(filter, true, stored(input))] {
+                if found.as_deref().ok() != expected {
                     wrong.push(format!("{line}\n  gave {found:?}"));
                 }
             }

@@ -6,11 +6,12 @@ use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 use std::rc::Rc;
 
 use super::lazy::Object;
+use super::value::Text;
 use super::{Outcome, Value};
 
 impl Value {
     fn arithmetic(&self, other: &Self, verb: &str, apply: fn(f64, f64) -> Option<f64>) -> Outcome {
-        let fail = |why: &str| self.error(&format!("and {} cannot be {verb}{why}", other.brief()));
+        let fail = |why: &str| self.error(&format!("and {other} cannot be {verb}{why}"));
         let (a, b) = self.as_number().zip(other.as_number()).ok_or_else(|| fail(""))?;
         apply(a, b).map(Self::Number).ok_or_else(|| fail(" because the divisor is zero"))
     }
@@ -19,7 +20,7 @@ impl Value {
         match self {
             Self::Null => 0,
             Self::Bool(value) => 1 + u8::from(*value),
-            Self::Number(_) | Self::Big(_) => 3,
+            Self::Number(_) | Self::Literal(_) => 3,
             Self::String(_) => 4,
             Self::Array(_) => 5,
             Self::Object(_) => 6,
@@ -61,16 +62,15 @@ impl Mul for Value {
 
     fn mul(self, other: Self) -> Outcome {
         match (self, other) {
-            (Self::String(text), Self::Number(times))
-            | (Self::Number(times), Self::String(text)) => {
+            (Self::String(text), times @ (Self::Number(_) | Self::Literal(_)))
+            | (times @ (Self::Number(_) | Self::Literal(_)), Self::String(text)) => {
+                let Some(times) = times.as_number().filter(|times| *times >= 0.0) else {
+                    return Ok(Self::Null);
+                };
                 if text.len() as f64 * times >= f64::from(i32::MAX) {
                     return Err(super::Error::str("Repeat string result too long"));
                 }
-                Ok(if times > 0.0 {
-                    text.repeat(times.max(1.0) as usize).into()
-                } else {
-                    Self::Null
-                })
+                Ok(text.repeat(times as usize).into())
             }
             (Self::Object(mut a), Self::Object(b)) => {
                 merge(&mut a, b);
@@ -84,7 +84,7 @@ impl Mul for Value {
 fn merge(into: &mut Rc<Object>, from: Rc<Object>) {
     let members = into.members_mut();
     for (key, value) in from.into_members() {
-        match (members.entry(key).or_default(), value) {
+        match (members.entry(key), value) {
             (Value::Object(a), Value::Object(b)) => merge(a, b),
             (old, new) => *old = new,
         }
@@ -120,40 +120,60 @@ impl Neg for Value {
     fn neg(self) -> Outcome {
         match &self {
             Self::Number(number) => Ok(Self::Number(-number)),
-            Self::Big(digits) => Ok(Self::Big(
-                digits.strip_prefix('-').map_or(format!("-{}", &**digits), str::to_owned).into(),
-            )),
+            Self::Literal(literal) => Ok(literal.negated()),
             _ => Err(self.error("cannot be negated")),
         }
     }
 }
 
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
+            (Self::Number(a), Self::Number(b)) => order_numbers(*a, *b),
             (Self::String(a), Self::String(b)) => a.cmp(b),
             (Self::Array(a), Self::Array(b)) => a.items().cmp(b.items()),
             (Self::Object(a), Self::Object(b)) => {
-                let [a, b] = [a, b].map(|object| {
-                    let mut members = Vec::from_iter(object.members());
-                    members.sort_unstable_by_key(|member| member.0);
-                    members
-                });
-                let keys = a.iter().map(|member| member.0).cmp(b.iter().map(|member| member.0));
-                keys.then_with(|| a.cmp(&b))
+                order_objects(a.members().list(), b.members().list())
             }
-            (Self::Big(a), Self::Big(b)) => match (a.starts_with('-'), b.starts_with('-')) {
-                (false, false) => (a.len(), a).cmp(&(b.len(), b)),
-                (true, true) => (b.len(), b).cmp(&(a.len(), a)),
-                (a, b) => b.cmp(&a),
-            },
+            (Self::Literal(a), Self::Literal(b)) => {
+                order_numbers(a.value, b.value).then_with(|| a.break_tie(b))
+            }
             _ => match self.as_number().zip(other.as_number()) {
-                // NaN comes before every number.
-                Some((a, b)) => a.partial_cmp(&b).unwrap_or_else(|| b.is_nan().cmp(&a.is_nan())),
+                Some((a, b)) => order_numbers(a, b),
                 None => self.rank().cmp(&other.rank()),
             },
         }
     }
+}
+
+/// NaN comes before every number.
+fn order_numbers(a: f64, b: f64) -> Ordering {
+    a.partial_cmp(&b).unwrap_or_else(|| b.is_nan().cmp(&a.is_nan()))
+}
+
+/// By their sorted keys, then by the values of those.
+fn order_objects(a: &[(Text, Value)], b: &[(Text, Value)]) -> Ordering {
+    // Records mostly have the same keys in the same order. Then the least key that differs decides.
+    if a.iter().map(|member| &member.0).eq(b.iter().map(|member| &member.0)) {
+        let mut decided = (None, Ordering::Equal);
+        for ((key, a), (_, b)) in a.iter().zip(b) {
+            if decided.0.is_none_or(|least| key < least)
+                && let order = a.cmp(b)
+                && order.is_ne()
+            {
+                decided = (Some(key), order);
+            }
+        }
+        return decided.1;
+    }
+    let [a, b] = [a, b].map(|members| {
+        let mut members = Vec::from_iter(members);
+        members.sort_unstable_by_key(|member| &member.0);
+        members
+    });
+    let keys = a.iter().map(|member| &member.0).cmp(b.iter().map(|member| &member.0));
+    keys.then_with(|| a.cmp(&b))
 }
 
 impl PartialOrd for Value {
@@ -167,7 +187,10 @@ impl PartialEq for Value {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Array(a), Self::Array(b)) => a.len() == b.len() && a.items() == b.items(),
-            (Self::Object(a), Self::Object(b)) => a.members() == b.members(),
+            (Self::Object(a), Self::Object(b)) => {
+                let (a, b) = (a.members().list(), b.members());
+                a.len() == b.list().len() && a.iter().all(|(key, value)| b.get(key) == Some(value))
+            }
             _ => self.cmp(other).is_eq(),
         }
     }

@@ -1,13 +1,14 @@
 //! Regular expressions, with jq's flags. A pattern is compiled once, not once a record.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use fancy_regex::{Captures, Match, Regex, RegexBuilder};
+use foldhash::HashMap;
 use jaq_core::native::bome;
-use jaq_core::{Cv, ValXs};
+use jaq_core::{Cv, ValX, ValXs};
 
+use super::dialect::translate;
 use super::value::Text;
 use super::{Data, Error, Outcome, Value};
 
@@ -33,11 +34,11 @@ pub fn call(mut cv: Cv<'_, Data>, apply: fn(&Pattern, &str) -> Outcome) -> ValXs
     bome(search(cv.1, pattern, flags, apply))
 }
 
-/// `test($re)`, where `$re` may be an array of the pattern and its flags.
-pub fn test_alone(text: Value, pattern: Value) -> Outcome {
-    let Value::Array(both) = &pattern else { return search(text, pattern, Value::Null, test) };
+/// Runs a builtin whose one argument is a pattern, or an array of it and its flags.
+pub fn alone(text: Value, pattern: Value, apply: fn(&Pattern, &str) -> Outcome) -> Outcome {
+    let Value::Array(both) = &pattern else { return search(text, pattern, Value::Null, apply) };
     let part = |index: usize| both.items().get(index).cloned().unwrap_or_default();
-    search(text, part(0), part(1), test)
+    search(text, part(0), part(1), apply)
 }
 
 fn search(
@@ -71,48 +72,41 @@ fn compiled(key: Key) -> Outcome<Rc<Pattern>> {
 
 impl Pattern {
     fn new(source: &str, flags: &str, ends_in_feed: bool) -> Outcome<Self> {
-        if !flags.chars().all(|flag| "gixnpsl".contains(flag)) {
+        if !flags.chars().all(|flag| "gixnpslm".contains(flag)) {
             return Err(Error::str(format_args!("{flags} is not a valid modifier string")));
         }
-        let mut builder =
-            RegexBuilder::new(&if ends_in_feed { widen_ends(source) } else { source.into() });
+        let mut builder = RegexBuilder::new(&translate(source, ends_in_feed));
         builder.oniguruma_mode(true).backtrack_limit(usize::MAX);
         builder.case_insensitive(flags.contains('i')).ignore_whitespace(flags.contains('x'));
-        builder.dot_matches_new_line(flags.contains('p'));
+        builder.dot_matches_new_line(flags.contains(['p', 'm']));
         let invalid = |error| Error::str(format_args!("{source} is not a valid regex: {error}"));
         let regex = builder.build().map_err(invalid)?;
         Ok(Self { regex, global: flags.contains('g'), skip_empty: flags.contains('n') })
     }
 
     fn found<'t>(&self, text: &'t str) -> Outcome<Vec<(Match<'t>, Captures<'t, str>)>> {
-        let mut found = Vec::new();
-        for groups in self.regex.captures_iter(text) {
-            let groups = groups.map_err(Error::str)?;
-            let whole =
-                groups.get(0).filter(|whole| !(self.skip_empty && whole.as_str().is_empty()));
-            found.extend(whole.map(|whole| (whole, groups)));
+        // Unlike `captures_iter`, jq finds an empty match right after another match.
+        let (mut found, mut at) = (Vec::new(), 0);
+        while at <= text.len()
+            && let Some(groups) = self.regex.captures_from_pos(text, at).map_err(Error::str)?
+            && let Some(whole) = groups.get(0)
+        {
+            let is_empty = whole.as_str().is_empty();
+            let step = if is_empty {
+                text[whole.end()..].chars().next().map_or(1, char::len_utf8)
+            } else {
+                0
+            };
+            at = whole.end() + step;
+            if !(is_empty && self.skip_empty) {
+                found.push((whole, groups));
+            }
             if !self.global && !found.is_empty() {
                 break;
             }
         }
         Ok(found)
     }
-}
-
-/// In jq, `$` also matches before a final line feed. That is slower, so only such texts pay for it.
-fn widen_ends(source: &str) -> String {
-    let (mut out, mut escaped, mut classes) = (String::new(), false, 0_usize);
-    for c in source.chars() {
-        match c {
-            '$' if !escaped && classes == 0 => out.push_str(r"(?:$|(?=\n\z))"),
-            _ => out.push(c),
-        }
-        if !escaped {
-            classes = (classes + usize::from(c == '[')).saturating_sub(usize::from(c == ']'));
-        }
-        escaped = !escaped && c == '\\';
-    }
-    out
 }
 
 pub fn test(pattern: &Pattern, text: &str) -> Outcome {
@@ -165,4 +159,20 @@ pub fn pieces(pattern: &Pattern, text: &str) -> Outcome {
         start = whole.end();
     }
     Ok(pieces.into_iter().chain([text[start..].into()]).collect())
+}
+
+/// `_splice(f)` joins [`pieces`], with `f` in the place of each match. It gives an array of texts:
+/// one of the first outputs of `f`, one of the second, and so on.
+pub fn splice(mut cv: Cv<'_, Data>) -> ValX<'_, Value> {
+    let (replace, context) = cv.0.pop_fun();
+    let mut texts = Vec::new();
+    let (pairs, tail) = cv.1.elements("is not an array")?.as_chunks();
+    for [before, groups] in pairs {
+        for (index, insert) in replace.run((context.clone(), groups.clone())).enumerate() {
+            texts.resize(texts.len().max(index + 1), Value::Null);
+            texts[index] = ((std::mem::take(&mut texts[index]) + before.clone())? + insert?)?;
+        }
+    }
+    let tail = tail.first().cloned().unwrap_or_default();
+    Ok(texts.into_iter().map(|text| text + tail.clone()).collect::<Outcome>()?)
 }

@@ -11,19 +11,30 @@ def stderr: .;
 def halt_error: halt;
 def halt_error($code): halt;
 
+def range($from; $upto; $by): if $by == 0 then empty else _range($from; $upto; $by) end;
+def range($from; $upto):
+  if ($from | type) == "number" and ($upto | type) == "number" then _range($from; $upto; 1)
+  else error("Range bounds must be numeric") end;
+def range($upto): range(0; $upto);
+def limit($count; f): if $count < 0 then error("limit takes no negative count") else _limit($count; f) end;
+def nth($index; f): if $index < 0 then error("nth takes no negative index") else first(skip($index; f)) end;
+def combinations($count): [range($count) as $_ | .] | combinations;
+
 def _modify(paths; f): _update([path(paths)]; f);
 def del(f): delpaths([path(f)]);
 def pick(f): . as $whole | reduce path(f) as $path (null; setpath($path; $whole | getpath($path)));
 def leaf_paths: paths(scalars);
 def with_entries(f): to_entries | map(f) | from_entries;
-def walk(f):
-  def step: if type == "object" then map_values(step) elif type == "array" then map(step) end | f;
-  step;
 
 def toboolean: if . == true or . == "true" then true elif . == false or . == "false" then false
   else error("\(tojson) is not a boolean") end;
-def toarray: if type == "array" then . else [.] end;
 def add: add(.[]);
+def any(source; condition): _any(source | condition);
+def any(condition): _any(.[] | condition);
+def any: _any(.[]);
+def all(source; condition): _any(source | condition | not) | not;
+def all(condition): all(.[]; condition);
+def all: all(.[]; .);
 def in(whole): . as $key | whole | has($key);
 def inside(whole): . as $part | whole | contains($part);
 def index($part): indices($part) | first;
@@ -35,9 +46,15 @@ def flatten: [.[] | recurse(arrays[]) | select(type != "array")];
 def flatten($depth):
   if $depth < 0 then error("flatten depth must not be negative")
   else [.[] | if type == "array" and $depth > 0 then flatten($depth - 1)[] end] end;
-def reverse: if type == "string" then explode | _reverse | implode elif . == null then [] else _reverse end;
+def _nwise($size): if length > $size then .[range(0; length; $size) as $at | {start: $at, end: ($at + $size)}] end;
 
-def IN(values): . as $x | any(values; . == $x);
+def gamma: lgamma;
+def lgamma_r: [lgamma, if tgamma < 0 then -1 else 1 end];
+def have_literal_numbers: true;
+def have_decnum: true;
+def _location($line): {file: "<top-level>", $line};
+
+def IN(values): _any(. == values);
 def IN(source; values): any(source; IN(values));
 def INDEX(rows; key): reduce rows as $row ({}; .[$row | key | tostring] = $row);
 def INDEX(key): INDEX(.[]; key);
@@ -60,29 +77,31 @@ def fromstream(events):
 def truncate_stream(events):
   . as $depth | null | events | select(.[0] | length > $depth) | .[0] |= .[$depth:];
 
-def ltrimstr($start): if type == "string" and ($start | type == "string") then _ltrimstr($start) end;
-def rtrimstr($last): if type == "string" and ($last | type == "string") then _rtrimstr($last) end;
+def implode: map(if . < 0 or . > 1114111 or (. >= 55296 and . < 57344) then 65533 else floor end) | _implode;
 def trimstr($edge): ltrimstr($edge) | rtrimstr($edge);
 def @json: tojson;
-def @base64d: tostring | . + ["", "===", "==", "="][length % 4] | decode_base64;
 def @sh: [if type == "array" then .[] end
   | if type == "string" then "'\(escape_sh)'" else (scalars | tojson) // error("\(type) cannot be escaped for a shell") end]
   | join(" ");
+def format($name):
+  if $name == "text" then @text elif $name == "json" then @json elif $name == "sh" then @sh
+  elif $name == "csv" then @csv elif $name == "tsv" then @tsv elif $name == "html" then @html
+  elif $name == "uri" then @uri elif $name == "urid" then @urid
+  elif $name == "base64" then @base64 elif $name == "base64d" then @base64d
+  else error("\($name) is not a valid format") end;
 def todateiso8601: strftime("%Y-%m-%dT%H:%M:%SZ");
 def todate: todateiso8601;
 
-def test($re; $flags): _test($re; $flags);
 def match($re; $flags): _match($re; $flags)[];
-def match($re): if $re | type == "array" then match($re[0]; $re[1]) else match($re; null) end;
+def match($re): _match($re)[];
 def capture($re; $flags): _pieces($re; $flags)[] | objects;
-def capture($re): if $re | type == "array" then capture($re[0]; $re[1]) else capture($re; null) end;
+def capture($re): _pieces($re)[] | objects;
 def scan($re; $flags): match($re; "g" + $flags) | if .captures == [] then .string else [.captures[].string] end;
 def scan($re): scan($re; null);
 def splits($re; $flags): _pieces($re; "g" + $flags)[] | strings;
 def splits($re): splits($re; null);
 def split($re; $flags): [splits($re; $flags)];
-def sub($re; text; $flags): reduce _pieces($re; $flags)[] as $piece ("";
-  if $piece | type == "string" then . + $piece else ($piece | text) as $text | . + $text end);
+def sub($re; text; $flags): (_pieces($re; $flags) | _splice(text)[]) // .;
 def sub($re; text): sub($re; text; null);
 def gsub($re; text; $flags): sub($re; text; "g" + $flags);
 def gsub($re; text): sub($re; text; "g");

@@ -1,8 +1,8 @@
 //! Writes values as JSON.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::Value;
+use super::{Value, number};
 use crate::json::write_string;
 
 /// How much of a value a message quotes.
@@ -10,8 +10,8 @@ const QUOTED_BYTES: usize = 30;
 
 struct Printer<'a> {
     out: &'a mut String,
-    /// Whether a part that is still as it was read keeps its spelling.
-    verbatim: bool,
+    /// Whether a part that is still as it was read keeps its escapes.
+    keep_escapes: bool,
     /// Writing may stop once the text is this long.
     enough: usize,
 }
@@ -19,33 +19,27 @@ struct Printer<'a> {
 impl Value {
     /// Appends the value as compact JSON.
     pub fn write(&self, out: &mut String) {
-        Printer { out, verbatim: true, enough: usize::MAX }.value(self);
+        Printer { out, keep_escapes: true, enough: usize::MAX }.value(self);
     }
 }
 
+/// The type and the start of the value. Only messages use this, jaq's among them.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut json = String::new();
-        self.write(&mut json);
-        f.write_str(&json)
+        Printer { out: &mut json, keep_escapes: true, enough: QUOTED_BYTES }.value(self);
+        if json.len() > QUOTED_BYTES {
+            json.truncate(json.floor_char_boundary(QUOTED_BYTES - 3));
+            json.push_str("...");
+        }
+        write!(f, "{} ({json})", self.kind())
     }
 }
 
 /// The value as jq's `tojson` spells it.
 pub fn canonical(value: &Value) -> String {
     let mut json = String::new();
-    Printer { out: &mut json, verbatim: false, enough: usize::MAX }.value(value);
-    json
-}
-
-/// The start of the value, for a message.
-pub fn start(value: &Value) -> String {
-    let mut json = String::new();
-    Printer { out: &mut json, verbatim: true, enough: QUOTED_BYTES }.value(value);
-    if json.len() > QUOTED_BYTES {
-        json.truncate(json.floor_char_boundary(QUOTED_BYTES - 3));
-        json.push_str("...");
-    }
+    Printer { out: &mut json, keep_escapes: false, enough: usize::MAX }.value(value);
     json
 }
 
@@ -56,21 +50,21 @@ impl Printer<'_> {
             Value::Object(object) => object.text(),
             _ => None,
         };
-        if let Some(text) = text.filter(|_| self.verbatim) {
+        if let Some(text) = text.filter(|text| self.keep_escapes || !text.contains('\\')) {
             return self.out.push_str(self.needed(text));
         }
         match value {
             Value::Null => self.out.push_str("null"),
             Value::Bool(value) => self.out.push_str(if *value { "true" } else { "false" }),
-            Value::Number(number) => write_number(self.out, *number),
-            Value::Big(digits) => self.out.push_str(digits),
+            Value::Number(value) => number::write(self.out, *value),
+            Value::Literal(literal) => self.out.push_str(&literal.text),
             Value::String(text) => write_string(self.out, self.needed(text)),
             Value::Array(array) if array.is_source() => {
                 self.list(['[', ']'], array.clone().into_items(), |this, item| this.value(&item));
             }
             Value::Array(array) => self.list(['[', ']'], array.items(), Self::value),
             Value::Object(object) => {
-                self.list(['{', '}'], object.members(), |this, (key, value)| {
+                self.list(['{', '}'], object.members().list(), |this, (key, value)| {
                     write_string(this.out, key);
                     this.out.push(':');
                     this.value(value);
@@ -101,23 +95,4 @@ impl Printer<'_> {
         }
         self.out.push(ends[1]);
     }
-}
-
-/// The shortest digits that give the number back, with an exponent where jq uses one.
-fn write_number(out: &mut String, number: f64) {
-    if number.is_nan() {
-        return out.push_str("null");
-    }
-    let number = number.clamp(f64::MIN, f64::MAX);
-    if number != 0.0 && !(1e-4..1e15).contains(&number.abs()) {
-        let text = format!("{number:e}");
-        let (digits, exponent) = text.split_once('e').expect("this notation has an exponent");
-        let exponent: i32 = exponent.parse().expect("an exponent is an integer");
-        if exponent < 0 || exponent >= 15 + digits.bytes().filter(u8::is_ascii_digit).count() as i32
-        {
-            let _ = write!(out, "{digits}e{exponent:+03}");
-            return;
-        }
-    }
-    let _ = write!(out, "{number}");
 }

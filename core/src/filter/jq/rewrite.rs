@@ -1,167 +1,144 @@
-//! Rewrites a parsed filter: so that jaq runs it as jq would, and so that it builds fewer arrays.
+//! Rewrites a parsed filter so that jaq runs it as jq would.
 
-use jaq_core::load::lex::StrPart;
-use jaq_core::load::parse::{self, BinaryOp, Pattern};
-use jaq_core::path::{Opt, Part, Path};
+use jaq_core::load::Arena;
+use jaq_core::load::parse::BinaryOp;
+use jaq_core::path::{Opt, Part};
 
-pub type Term<'a> = parse::Term<&'a str>;
+use super::syntax::ALTERNATIVES;
+use super::term::{Pattern, Term, array, binary, bind, each, is_single, parts, pipe};
 
-/// No filter can spell this name, so it hides none of theirs.
-const RIGHT: &str = "$!right";
-
-fn binary<'a>(left: Term<'a>, op: BinaryOp<&'a str>, right: Term<'a>) -> Term<'a> {
-    Term::BinOp(left.into(), op, right.into())
-}
-
-fn pipe<'a>(left: Term<'a>, right: Term<'a>) -> Term<'a> {
-    binary(left, BinaryOp::Pipe(None), right)
-}
-
-/// `right as $right | body`
-fn with_right<'a>(right: Term<'a>, body: Term<'a>) -> Term<'a> {
-    binary(right, BinaryOp::Pipe(Some(Pattern::Var(RIGHT))), body)
-}
+// No filter can spell these names, so they hide none of theirs.
+const VALUE: &str = "$!value";
+const INPUT: &str = "$!input";
 
 /// Makes `term` and all its parts behave as in jq.
-pub fn as_in_jq(term: &mut Term) {
-    parts(term).into_iter().for_each(as_in_jq);
-    *term = match std::mem::take(term) {
-        // jq keeps the last output of an update, or null, where jaq would branch or stop.
-        Term::Fold("reduce", source, pattern, mut args) => {
-            if let Some(update) = args.get_mut(1) {
-                *update = Term::Call("_last_or_null", vec![std::mem::take(update)]);
-            }
-            Term::Fold("reduce", source, pattern, args)
+pub fn as_in_jq<'a>(term: &mut Term<'a>, arena: &'a Arena) {
+    parts(term).into_iter().for_each(|part| as_in_jq(part, arena));
+    let outer_loops = take_later_generators(term, arena);
+    let rewritten = match std::mem::take(term) {
+        Term::Fold(name, source, pattern, args) => fold(name, *source, pattern, args),
+        Term::BinOp(source, BinaryOp::Pipe(Some(pattern)), body) => {
+            destructure(*source, pattern, *body)
         }
-        Term::BinOp(left, op, right) => operation(*left, op, *right),
+        Term::BinOp(left, op, right) => assignment(*left, op, *right),
         other => other,
     };
+    *term =
+        outer_loops.into_iter().fold(rewritten, |body, (name, source)| bind(source, name, body));
 }
 
-fn operation<'a>(mut left: Term<'a>, op: BinaryOp<&'a str>, mut right: Term<'a>) -> Term<'a> {
-    let modify = |paths, change| Term::Call("_modify", vec![paths, change]);
-    let old_and_right = |op| binary(Term::Id, op, Term::Var(RIGHT));
-    match op {
-        // jq loops over the right side outermost.
-        BinaryOp::Math(_) | BinaryOp::Cmp(_) if branches(&mut left) && branches(&mut right) => {
-            with_right(right, binary(left, op, Term::Var(RIGHT)))
+/// Where an operator, a string or a path has several generators, jq loops over the last outermost
+/// and jaq over the first. This puts a variable in the place of each but the first, and gives them.
+fn take_later_generators<'a>(term: &mut Term<'a>, arena: &'a Arena) -> Vec<(&'a str, Term<'a>)> {
+    // `None` is the `[]` of a path.
+    let operands: Vec<Option<&mut Term>> = match term {
+        Term::BinOp(_, BinaryOp::Math(_) | BinaryOp::Cmp(_), _) | Term::Str(..) => {
+            parts(term).into_iter().map(Some).collect()
         }
-        // jaq updates as it walks, which is quicker. jq finds all the paths first. Only for a plain
-        // path is that certain to be the same.
-        _ if is_plain_path(&left) => binary(left, op, right),
-        BinaryOp::Update => modify(left, right),
-        BinaryOp::Assign => with_right(right, modify(left, Term::Var(RIGHT))),
-        BinaryOp::UpdateAlt => with_right(right, modify(left, old_and_right(BinaryOp::Alt))),
-        BinaryOp::UpdateMath(op) => {
-            with_right(right, modify(left, old_and_right(BinaryOp::Math(op))))
-        }
-        _ => binary(left, op, right),
-    }
-}
-
-/// Whether `term` is like `.a[0][$key][]`. jaq would make a missing `.a` on its way to `.a[]?`.
-fn is_plain_path(term: &Term) -> bool {
-    let Term::Path(start, path) = term else { return false };
-    matches!(**start, Term::Id) && path.0.iter().all(|(_, opt)| matches!(opt, Opt::Essential))
-}
-
-/// Whether `term` plainly has several outputs.
-fn branches(term: &mut Term) -> bool {
-    match term {
-        Term::BinOp(_, BinaryOp::Comma, _) | Term::Call("range", _) | Term::Recurse => true,
-        Term::Path(_, path)
-            if path.0.iter().any(|part| matches!(part.0, Part::Range(None, None))) =>
-        {
-            true
-        }
-        Term::Arr(_) | Term::Call(..) | Term::Fold(..) => false,
-        _ => parts(term).into_iter().any(branches),
-    }
-}
-
-/// The terms that `term` is made of.
-pub fn parts<'t, 'a>(term: &'t mut Term<'a>) -> Vec<&'t mut Term<'a>> {
-    match term {
-        Term::Id | Term::Recurse | Term::Num(_) | Term::Break(_) | Term::Var(_) => Vec::new(),
-        Term::Str(_, parts) => {
-            let terms = parts
-                .iter_mut()
-                .map(|part| if let StrPart::Term(t) = part { Some(t) } else { None });
-            terms.flatten().collect()
-        }
-        Term::Arr(items) => items.as_deref_mut().into_iter().collect(),
-        Term::Obj(members) => {
-            members.iter_mut().flat_map(|(k, v)| [k].into_iter().chain(v)).collect()
-        }
-        Term::Neg(body) | Term::Label(_, body) => vec![body],
-        Term::BinOp(left, _, right) => vec![left, right],
-        Term::Fold(_, source, _, args) => args.iter_mut().chain([&mut **source]).collect(),
-        Term::TryCatch(body, handler) => {
-            [&mut **body].into_iter().chain(handler.as_deref_mut()).collect()
-        }
-        Term::IfThenElse(arms, otherwise) => {
-            arms.iter_mut().flat_map(|(a, b)| [a, b]).chain(otherwise.as_deref_mut()).collect()
-        }
-        Term::Def(defs, body) => {
-            defs.iter_mut().map(|def| &mut def.body).chain([&mut **body]).collect()
-        }
-        Term::Call(_, args) => args.iter_mut().collect(),
         Term::Path(start, path) => {
-            let ends = path.0.iter_mut().flat_map(|(part, _)| match part {
-                Part::Index(index) => [Some(index), None],
-                Part::Range(from, to) => [from.as_mut(), to.as_mut()],
+            let steps = path.0.iter_mut().filter_map(|(part, _)| match part {
+                Part::Index(index) => Some(Some(index)),
+                Part::Range(None, None) => Some(None),
+                Part::Range(..) => None,
             });
-            ends.flatten().chain([&mut **start]).collect()
+            [Some(&mut **start)].into_iter().chain(steps).collect()
         }
-    }
-}
-
-/// Joins the first stages of a pipeline where an array is built only to be taken apart, as in
-/// `map(f) | map(g) | length`. The flag says that the term now gives the elements of the filter's
-/// one output, an array.
-pub fn streamed(term: Term<'_>) -> (Term<'_>, bool) {
-    let (first, mut rest) = split(term);
-    let mut elements = match array_of(first) {
-        Ok(elements) => elements,
-        Err(first) => return (rest.into_iter().fold(first, pipe), false),
+        _ => return Vec::new(),
     };
-    while let Some(tail) = rest {
-        let next;
-        (next, rest) = split(tail);
-        let joined = match next {
-            Term::Call("map", mut args) if args.len() == 1 => {
-                elements = pipe(elements, args.remove(0));
-                continue;
-            }
-            Term::Call("length", args) if args.is_empty() => Term::Call("_count", vec![elements]),
-            Term::Call("add", args) if args.is_empty() => Term::Call("add", vec![elements]),
-            Term::Path(start, Path(parts))
-                if matches!((&*start, &parts[..]), (Term::Id, [(Part::Range(None, None), _)])) =>
-            {
-                elements
-            }
-            next => pipe(Term::Arr(Some(elements.into())), next),
-        };
-        return (rest.into_iter().fold(joined, pipe), false);
-    }
-    (elements, true)
+    let generators = operands.into_iter().filter_map(|mut operand| {
+        (!operand.as_deref_mut().is_some_and(is_single)).then_some(operand)
+    });
+    let taken = generators.skip(1).flatten().enumerate().map(|(index, generator)| {
+        let name = arena.alloc(format!("$!{index}")).as_str();
+        (name, std::mem::replace(generator, Term::Var(name)))
+    });
+    taken.collect()
 }
 
-fn split(term: Term<'_>) -> (Term<'_>, Option<Term<'_>>) {
-    match term {
-        Term::BinOp(first, BinaryOp::Pipe(None), rest) => (*first, Some(*rest)),
-        last => (last, None),
+/// The state of jq's `reduce` and `foreach` is the last output of the update, or null. jaq would
+/// branch or stop.
+fn fold<'a>(
+    name: &'a str,
+    mut source: Term<'a>,
+    mut pattern: Pattern<'a>,
+    mut args: Vec<Term<'a>>,
+) -> Term<'a> {
+    if alternatives(&pattern).is_some() {
+        let names = variables(&pattern);
+        let values = names.iter().map(|name| Term::Var(*name));
+        let values = values.reduce(|a, b| binary(a, BinaryOp::Comma, b)).unwrap_or_default();
+        source = destructure(source, pattern, array(values));
+        pattern = Pattern::Arr(names.into_iter().map(Pattern::Var).collect());
     }
-}
-
-/// What `term` collects into an array, or else `term` itself.
-fn array_of(term: Term<'_>) -> Result<Term<'_>, Term<'_>> {
-    match term {
-        Term::Arr(Some(elements)) => Ok(*elements),
-        Term::Call("map", mut args) if args.len() == 1 => {
-            let each = Path(vec![(Part::Range(None, None), Opt::Essential)]);
-            Ok(pipe(Term::Path(Term::Id.into(), each), args.remove(0)))
+    if let [start, update, rest @ ..] = &mut args[..] {
+        if name == "reduce" || is_single(update) {
+            *update = Term::Call("_last_or_null", vec![std::mem::take(update)]);
+        } else {
+            // Every output is extracted, so the state becomes the array of them.
+            *start = pipe(std::mem::take(start), array(Term::Id));
+            *update = array(pipe(Term::Call("last", Vec::new()), std::mem::take(update)));
+            match rest {
+                [extract, ..] => *extract = pipe(each(), std::mem::take(extract)),
+                [] => args.push(each()),
+            }
         }
-        other => Err(other),
     }
+    Term::Fold(name, source.into(), pattern, args)
+}
+
+/// `source as p ?// q | body` moves on to the next pattern after an error. Every pattern's variables
+/// are there each time.
+fn destructure<'a>(source: Term<'a>, pattern: Pattern<'a>, body: Term<'a>) -> Term<'a> {
+    let Some(patterns) = alternatives(&pattern) else {
+        return binary(source, BinaryOp::Pipe(Some(pattern)), body);
+    };
+    let attempts = patterns.iter().rev().map(|pattern| {
+        binary(Term::Var(VALUE), BinaryOp::Pipe(Some(pattern.clone())), body.clone())
+    });
+    let attempts = attempts.reduce(|next, attempt| {
+        Term::TryCatch(attempt.into(), Some(pipe(Term::Var(INPUT), next).into()))
+    });
+    let unset = |body, name| bind(Term::Call("null", Vec::new()), name, body);
+    let body = variables(&pattern).into_iter().fold(attempts.unwrap_or_default(), unset);
+    bind(source, VALUE, bind(Term::Id, INPUT, body))
+}
+
+fn alternatives<'p, 'a>(pattern: &'p Pattern<'a>) -> Option<&'p [Pattern<'a>]> {
+    let Pattern::Arr(items) = pattern else { return None };
+    if let [Pattern::Var(ALTERNATIVES), rest @ ..] = &items[..] { Some(rest) } else { None }
+}
+
+fn variables<'a>(pattern: &Pattern<'a>) -> Vec<&'a str> {
+    match pattern {
+        Pattern::Var(ALTERNATIVES) => Vec::new(),
+        Pattern::Var(name) => vec![name],
+        Pattern::Arr(items) => items.iter().flat_map(variables).collect(),
+        Pattern::Obj(members) => members.iter().flat_map(|member| variables(&member.1)).collect(),
+    }
+}
+
+/// jq finds all the paths first. jaq updates as it walks, which is quicker, so that stays wherever
+/// it is certain to be the same.
+fn assignment<'a>(left: Term<'a>, op: BinaryOp<&'a str>, mut right: Term<'a>) -> Term<'a> {
+    let modify = |paths, change| Term::Call("_modify", vec![paths, change]);
+    let old_and_new = |op| binary(Term::Id, op, Term::Var(VALUE));
+    match (op, plain_steps(&left)) {
+        // To delete `.a.b`, jaq would make a missing `.a`.
+        (BinaryOp::Update, Some(2..)) if !is_single(&mut right) => modify(left, right),
+        (op, Some(_)) => binary(left, op, right),
+        (BinaryOp::Update, _) => modify(left, right),
+        (BinaryOp::Assign, _) => bind(right, VALUE, modify(left, Term::Var(VALUE))),
+        (BinaryOp::UpdateAlt, _) => bind(right, VALUE, modify(left, old_and_new(BinaryOp::Alt))),
+        (BinaryOp::UpdateMath(op), _) => {
+            bind(right, VALUE, modify(left, old_and_new(BinaryOp::Math(op))))
+        }
+        (op, _) => binary(left, op, right),
+    }
+}
+
+/// The length of a path like `.a[0][$key][]`. jaq would make a missing `.a` on its way to `.a[]?`.
+fn plain_steps(term: &Term) -> Option<usize> {
+    let Term::Path(start, path) = term else { return None };
+    let essential = path.0.iter().all(|(_, opt)| matches!(opt, Opt::Essential));
+    (matches!(**start, Term::Id) && essential).then_some(path.0.len())
 }

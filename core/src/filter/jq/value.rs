@@ -1,17 +1,29 @@
 //! The values that filters work on.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use foldhash::fast::FixedState;
 
 use super::lazy::{Array, Object, Span};
+use super::members::Members;
+use super::number::{self, Literal};
 use super::{Error, Outcome};
 use crate::json;
 
 /// 2^53, from which a double no longer holds every integer.
 const INEXACT: f64 = 9_007_199_254_740_992.0;
+
+/// Keys and other short strings repeat, so the latest of them are shared.
+const SHARED_BYTES: usize = 32;
+const SHARED_STRINGS: usize = 1024;
+
+thread_local! {
+    static SHARED: RefCell<Vec<Text>> = RefCell::new(vec![String::new().into(); SHARED_STRINGS]);
+}
 
 /// A JSON value. Cloning one is cheap.
 #[derive(Clone, Default)]
@@ -20,8 +32,7 @@ pub enum Value {
     Null,
     Bool(bool),
     Number(f64),
-    /// The digits of an integer that a double would round. Arithmetic rounds it, as in jq.
-    Big(Text),
+    Literal(Rc<Literal>),
     String(Text),
     Array(Rc<Array>),
     Object(Rc<Object>),
@@ -31,23 +42,10 @@ pub enum Value {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Text(pub Rc<String>);
 
-pub type Members = IndexMap<Text, Value, foldhash::fast::RandomState>;
-
 impl Value {
     /// Checks JSON text, and leaves the rest of the work until it is needed.
     pub fn parse(text: &str) -> crate::Result<Self> {
         Ok(Span::value_of(json::compact(text)?.into_owned()))
-    }
-
-    /// A number in JSON's or a filter's notation.
-    pub fn number(text: &str) -> Option<Self> {
-        let number: f64 = text.parse().ok()?;
-        let digits = text.strip_prefix('-').unwrap_or(text);
-        let is_integer = || !digits.starts_with('0') && digits.bytes().all(|b| b.is_ascii_digit());
-        Some(match number.abs() >= INEXACT && is_integer() {
-            true => Self::Big(text.into()),
-            false => Self::Number(number.clamp(f64::MIN, f64::MAX)),
-        })
     }
 
     pub fn object<K: Into<Text>>(members: impl IntoIterator<Item = (K, Self)>) -> Self {
@@ -60,7 +58,7 @@ impl Value {
         match self {
             Self::Null => "null",
             Self::Bool(_) => "boolean",
-            Self::Number(_) | Self::Big(_) => "number",
+            Self::Number(_) | Self::Literal(_) => "number",
             Self::String(_) => "string",
             Self::Array(_) => "array",
             Self::Object(_) => "object",
@@ -70,7 +68,7 @@ impl Value {
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Big(digits) => digits.parse().ok(),
+            Self::Literal(literal) => Some(literal.value),
             _ => None,
         }
     }
@@ -79,19 +77,19 @@ impl Value {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    /// The text of a string, or an error.
+    pub fn text(&self) -> Outcome<&str> {
+        self.as_str().ok_or_else(|| self.error("is not a string"))
+    }
+
     /// The elements of an array, or an error that ends in `complaint`.
     pub fn elements(&self, complaint: &str) -> Outcome<&[Self]> {
         if let Self::Array(array) = self { Ok(array.items()) } else { Err(self.error(complaint)) }
     }
 
-    /// The type and the start of the value, as jq's messages give them.
-    pub fn brief(&self) -> String {
-        format!("{} ({})", self.kind(), super::print::start(self))
-    }
-
     /// An error that says what this value is, then `complaint`.
     pub fn error(&self, complaint: &str) -> Error {
-        Error::str(format_args!("{} {complaint}", self.brief()))
+        Error::str(format_args!("{self} {complaint}"))
     }
 }
 
@@ -109,9 +107,27 @@ impl Borrow<str> for Text {
     }
 }
 
-impl<S: Into<String>> From<S> for Text {
-    fn from(text: S) -> Self {
-        Self(Rc::new(text.into()))
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self(Rc::new(text))
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        if text.len() > SHARED_BYTES {
+            return text.to_owned().into();
+        }
+        SHARED.with_borrow_mut(|shared| {
+            let slot = &mut shared[FixedState::default().hash_one(text) as usize % SHARED_STRINGS];
+            if **slot != *text {
+                match Rc::get_mut(&mut slot.0) {
+                    Some(unused) if unused.capacity() >= text.len() => text.clone_into(unused),
+                    _ => *slot = text.to_owned().into(),
+                }
+            }
+            slot.clone()
+        })
     }
 }
 
@@ -130,7 +146,7 @@ impl From<f64> for Value {
 impl From<isize> for Value {
     fn from(integer: isize) -> Self {
         let number = integer as f64;
-        if number.abs() < INEXACT { number.into() } else { Self::Big(integer.to_string().into()) }
+        if number.abs() < INEXACT { number.into() } else { number::from_json(&integer.to_string()) }
     }
 }
 
@@ -193,10 +209,10 @@ impl jaq_std::ValT for Value {
     }
 
     fn as_sub_str(&self, part: &[u8]) -> Self {
-        Self::String(String::from_utf8_lossy(part).into())
+        (&*String::from_utf8_lossy(part)).into()
     }
 
     fn from_utf8_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
-        Self::String(String::from_utf8_lossy(bytes.as_ref()).into())
+        (&*String::from_utf8_lossy(bytes.as_ref())).into()
     }
 }
