@@ -75,18 +75,22 @@ def querying(path: Path, settings: Settings) -> Iterator[Row]:
     id = json.loads(subprocess.check_output(argv))["file_ref"]["id"]
     size = f"{path.stat().st_size / 1e6:.3g} MB"
     filters = {
-        "select": 'select(.status == "error")',
-        "select and pick": 'select(.duration_ms > 899.9 and (.user.name | test("7$"))) | {id, tool}',
+        "select": '.[] | select(.status == "error")',
+        "select and pick": '.[] | select(.duration_ms > 899.9 and (.user.name | test("7$"))) | {id, tool}',
+        "group_by": "group_by(.tool) | map({tool: .[0].tool, count: length})",
+        "sort_by": "sort_by(-.duration_ms) | .[:3] | map(.id)",
+        "add": "map(.duration_ms) | add",
     }
-    for work, each in list(filters.items())[: 1 if settings.quick else None]:
-        # jq reads record by record here, which is quicker for it than one array.
-        peer = ["jq", "-c", each, str(path)]
+    for work, filter in list(filters.items())[: 1 if settings.quick else None]:
+        # Where it can, jq reads record by record, which is quicker for it than one array.
+        each = filter.removeprefix(".[] | ")
+        peer = ["jq", "-sc" if each == filter else "-c", each, str(path)]
         expected = values(subprocess.check_output(peer))
 
         def check(printed: bytes, expected: list[object] = expected) -> bool:
             return values(printed) == expected
 
-        ours = Side([OUTCAP, "query", id, f".[] | {each}", "--dir", kept], check)
+        ours = Side([OUTCAP, "query", id, filter, "--dir", kept], check)
         yield Row(f"query: {work}", "CLI", size, "jq", ours, Side(peer, check))
     shutil.rmtree(kept)
 
