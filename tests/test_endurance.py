@@ -18,7 +18,7 @@ from support import OUTCAP, numbered
 OPERATIONS = int(os.environ.get("OPERATIONS", "10000"))
 # A collected heap and Go's pool of threads grow for a while, and do not shrink on request.
 # Go's runtime also opens its poller, two descriptors, whenever it first needs a timer.
-SPARE = {"node": {"mib": 48}, "go": {"mib": 16, "threads": 4, "descriptors": 2}}
+SPARE = {"node": {"mib": 16}, "go": {"mib": 16, "threads": 4, "descriptors": 2}}
 RECORDS = json.dumps([{"n": n, "tag": "ab"[n % 2]} for n in range(600)])
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -92,6 +92,8 @@ def usage(pid):
 @pytest.mark.parametrize("language", [name for name in DRIVERS if name != "cli"])
 def test_a_host_ends_where_it_started(language, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(OUTCAP.parent), prepend=":")
+    # V8 would grow its young generation by tens of MiB, and so hide a leak of that size.
+    monkeypatch.setenv("NODE_OPTIONS", "--max-semi-space-size=1")
     driver = DRIVERS[language](tmp_path)
     try:
         id = json.loads(driver.call("fit", {}, [numbered(2000).encode()])[1])["file_ref"]["id"]
