@@ -89,7 +89,7 @@ impl Writer {
     #[napi]
     pub fn push(&mut self, piece: Unknown<'_>) -> napi::Result<()> {
         enter(|| match self.0.as_mut().ok_or_else(codes::writer_closed)? {
-            Sink::Records(writer) => writer.write_all(string("records", piece)?.as_bytes()),
+            Sink::Records(writer) => writer.write_all(string("records", piece)?.into()),
             Sink::Text(fitter) => with_bytes("chunk", piece, |bytes| fitter.push(&bytes)),
         })
     }

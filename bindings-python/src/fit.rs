@@ -30,7 +30,7 @@ fn fit<'py>(data: &Bound<'py, PyAny>, options: &Bound<'py, PyDict>) -> PyResult<
         for start in (0..list.len()).step_by(SLICE) {
             py.check_signals()?;
             let json = values::to_json(&list.get_slice(start, start + SLICE))?;
-            enter(py, || writer.write_all(json.as_bytes()))?;
+            enter(py, || writer.write_all(json.into()))?;
         }
         return boundary::reply(py, &detached(py, || writer.finish())?);
     }

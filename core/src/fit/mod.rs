@@ -11,6 +11,7 @@ mod merge;
 mod options;
 mod provenance;
 mod records;
+mod relay;
 mod reply;
 mod select;
 mod sink;

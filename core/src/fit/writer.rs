@@ -1,11 +1,15 @@
 //! Takes records one at a time.
 
+use std::sync::{Arc, OnceLock};
+
 use super::kept::Kept;
+use super::provenance::Provenance;
 use super::records::Records;
+use super::relay::{Relay, Stage};
 use super::spool::BATCH;
 use super::structured::Structured;
 use super::{FitOptions, Reply};
-use crate::error::{Result, codes};
+use crate::error::{Error, Result, codes};
 use crate::options::OptionSet;
 use crate::records::{Layout, Splitter};
 use crate::store::FileKind;
@@ -20,13 +24,19 @@ use crate::store::FileKind;
 ///
 /// let mut writer = RecordWriter::new(&FitOptions::default())?;
 /// writer.write(br#"{"id": 1}"#)?;
-/// writer.write_all(br#"[{"id": 2}, {"id": 3}]"#)?;
+/// writer.write_all(br#"[{"id": 2}, {"id": 3}]"#.to_vec())?;
 /// assert_eq!(writer.finish()?.to_text(), "{\"id\":1}\n{\"id\":2}\n{\"id\":3}\n");
 /// # Ok::<(), outcap::Error>(())
 /// ```
 pub struct RecordWriter {
-    /// The records, or why there will be no reply.
-    records: Result<Records>,
+    relay: Relay<Intake>,
+    refusal: Arc<OnceLock<Error>>,
+}
+
+struct Intake {
+    /// Absent once one has been refused.
+    records: Option<Records>,
+    refusal: Arc<OnceLock<Error>>,
     lone_surrogates: u64,
 }
 
@@ -34,22 +44,56 @@ impl RecordWriter {
     /// Starts a reply. If it is dropped unfinished, nothing stays in the store.
     pub fn new(options: &FitOptions) -> Result<Self> {
         options.validate()?;
-        let records = Records::new(Kept::new(FileKind::Records, options.clone())?);
-        Ok(Self { records: Ok(records), lone_surrogates: 0 })
+        let records = Some(Records::new(Kept::new(FileKind::Records, options.clone())?));
+        let refusal = Arc::<OnceLock<Error>>::default();
+        let intake = Intake { records, refusal: refusal.clone(), lone_surrogates: 0 };
+        Ok(Self { relay: Relay::new(intake), refusal })
     }
 
     /// Adds one record, as JSON text.
     pub fn write(&mut self, record: &[u8]) -> Result<()> {
-        self.add(Layout::Values, record)
+        self.relay.stage().add(Layout::Values, record);
+        self.check()
     }
 
     /// Adds each element of a JSON array.
-    pub fn write_all(&mut self, array: &[u8]) -> Result<()> {
-        self.add(Layout::Array, array)
+    ///
+    /// After the first MiB, a second thread reads each array while the caller makes the next. A
+    /// refusal may then come from a later call.
+    pub fn write_all(&mut self, array: Vec<u8>) -> Result<()> {
+        self.relay.send(&mut Some(array));
+        self.check()
     }
 
-    fn add(&mut self, layout: Layout, json: &[u8]) -> Result<()> {
-        let records = self.records.as_mut().map_err(|error| error.clone())?;
+    fn check(&self) -> Result<()> {
+        self.refusal.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Makes the reply.
+    pub fn finish(self) -> Result<Reply> {
+        let Intake { records, refusal, lone_surrogates } = self.relay.finish(&mut None);
+        let records =
+            records.ok_or_else(|| refusal.get().cloned().expect("only a refusal ends them"))?;
+        let mut provenance = Provenance::default();
+        provenance.count_lone_surrogates(lone_surrogates);
+        Structured::of_records(records).finish(provenance)
+    }
+}
+
+impl Stage for Intake {
+    const NAME: &str = "outcap-records";
+    type Piece = Option<Vec<u8>>;
+
+    fn take(&mut self, array: &mut Self::Piece) -> usize {
+        let Some(array) = array.take() else { return 0 };
+        self.add(Layout::Array, &array);
+        array.len()
+    }
+}
+
+impl Intake {
+    fn add(&mut self, layout: Layout, json: &[u8]) {
+        let Some(records) = &mut self.records else { return };
         let (mut splitter, before) = (Splitter::new(layout), records.seen());
         let mut add = || {
             for piece in json.chunks(BATCH) {
@@ -62,24 +106,12 @@ impl RecordWriter {
                 false => Ok(()),
             }
         };
-        let added = add();
+        if let Err(mut error) = add() {
+            let accepted = if layout == Layout::Array { records.seen() } else { before };
+            error.context.insert("record".into(), (accepted + 1).into());
+            self.records = None;
+            let _ = self.refusal.set(error);
+        }
         self.lone_surrogates += splitter.lone_surrogates();
-        added.map_err(|mut error| {
-            if let Ok(records) = &self.records {
-                error.context.insert(
-                    "record".into(),
-                    (if layout == Layout::Array { records.seen() } else { before } + 1).into(),
-                );
-            }
-            self.records = Err(error.clone());
-            error
-        })
-    }
-
-    /// Makes the reply.
-    pub fn finish(self) -> Result<Reply> {
-        let mut provenance = super::provenance::Provenance::default();
-        provenance.count_lone_surrogates(self.lone_surrogates);
-        Structured::of_records(self.records?).finish(provenance)
     }
 }

@@ -99,26 +99,20 @@ fn a_map_of_wide_members_has_exact_counts() {
 
 #[test]
 fn counts_that_there_was_no_room_for_are_marked() {
-    let filler = |_| (0..400).map(|i| (format!("c{i}"), json!(1))).collect();
-    let member = |_| json!({"a": {"b": 1}});
-    let crowd: Value = (0..14).map(|n| (format!("part{n}"), list(1, |_| map(3, filler)))).collect();
-    let mut document = json!({"early": map(40, |_| json!([{"x": 1}]))});
-    document["crowd"] = crowd;
-    document["late"] = list(1, |_| map(40, member));
-    let store = Store::new();
-    let options = store.options(json!({"stats_only": true, "output_mode": "inline"}));
-    let reply = outcap::fit::fit(Input::Json, document.to_string().as_bytes(), &options).unwrap();
-    let stats = &crate::stored::json_of(&reply)["data"];
-    assert_eq!(stats["more_fields"], true);
-    for field in stats["fields"].as_array().unwrap() {
-        match field["path"].as_str().unwrap() {
-            ".early[][].x" => {
-                assert_eq!((&field["count"], &field["partial"]), (&json!(40), &Value::Null))
-            }
-            ".late[][].a.b" => assert!(field["count"] == 40 || field["partial"] == true),
-            _ => {}
-        }
-    }
+    let wide = |_| (0..500).map(|i| (format!("c{i}"), json!(1))).collect();
+    let groups = map(2, |_| list(1, |_| json!({"a": 1})));
+    let crowd: Value = (0..40).map(|n| (format!("part{n}"), list(1, wide))).collect();
+    let records = [json!({"groups": {"of": groups}}), json!({"crowd": crowd})];
+    let late = json!({"groups": {"of": map(200, |_| list(1, |_| json!({"a": 1})))}});
+    let mut profile = outcap::records::Profile::default();
+    records.iter().chain([&late]).for_each(|record| profile.add(&record.to_string()).unwrap());
+    let stats: Value = profile.to_json().parse().unwrap();
+    let field = |path: &str| {
+        stats["fields"].as_array().unwrap().iter().find(|field| field["path"] == path).unwrap()
+    };
+    assert_eq!(field(".groups.of")["partial"], Value::Null);
+    assert_eq!(field(".groups.of[][].a")["partial"], true);
+    assert!(profile.digest(1 << 20).contains(".groups.of[][].a number (not all counted)"));
 }
 
 #[test]

@@ -339,3 +339,30 @@ fn a_refusal_leaves_no_file_unless_it_gives_the_id() {
     let error = store.reply(Input::Text, "oops", options);
     assert_eq!(store.whole(error["context"]["id"].as_str().unwrap(), json!({})).unwrap(), b"oops");
 }
+
+#[test]
+fn arrays_that_a_second_thread_reads_keep_their_order_and_their_refusal() {
+    let (store, records) = (Store::new(), events(40_000));
+    let each: Vec<_> = records.lines().collect();
+    let writer = || {
+        let mut writer = RecordWriter::new(&store.options(json!({}))).unwrap();
+        for (number, batch) in each.chunks(500).enumerate() {
+            match number {
+                40 => batch.iter().for_each(|record| writer.write(record.as_bytes()).unwrap()),
+                _ => writer.write_all(format!("[{}]", batch.join(",")).into()).unwrap(),
+            }
+        }
+        writer
+    };
+    let mut refused = writer();
+    let _ = refused.write_all(b"[1,{]".into());
+    let error = std::iter::repeat_with(|| refused.write_all(b"[2]".into())).find_map(Result::err);
+    assert_eq!(error.as_ref().unwrap().context["record"], 40_002);
+    assert_eq!(refused.finish().err(), error);
+    drop(writer());
+    assert_eq!(store.outputs(), 0);
+
+    let reply = json_of(&writer().finish().unwrap());
+    assert!(store.text_of(&reply, json!({})) == records);
+    assert_eq!(reply["digest"], store.reply(Input::Records, &records, json!({}))["digest"]);
+}
