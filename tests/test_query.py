@@ -83,6 +83,10 @@ def test_one_large_output_is_stored_so_that_it_can_be_paged_and_queried(id):
     assert outcap.query(document["id"], '.["9"].n')["data"] == [9]
 
 
+def test_a_reply_has_no_more_records_than_its_limit(id):
+    assert outcap.query(id, ".", limit=2)["file_ref"]["summary"] == {"record_count": 1}
+
+
 def test_a_limit_ends_an_endless_filter(id):
     assert outcap.query(id, "range(1e18)", offset=5, limit=2)["data"] == [5, 6]
 

@@ -60,6 +60,10 @@ async function fitAsync(data, options) {
   let writer;
   if (isPromise(data)) data = await data;
   try {
+    if (Array.isArray(data) && data.length > LONG) {
+      (writer = new RecordWriter(options)).writeAll(data);
+      return await writer.finishAsync();
+    }
     if (!isIterator(data) && data?.[Symbol.asyncIterator] === undefined) {
       return unpack(await send(native.fitAsync, data, options));
     }

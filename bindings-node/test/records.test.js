@@ -65,3 +65,12 @@ test('an ArrayBuffer is bytes, as a Uint8Array is', async () => {
   assert.equal(outcap.fit(buffer).data, 'text\n');
   assert.equal((await outcap.fitAsync(buffer)).data, 'text\n');
 });
+
+test('fitAsync reads a long array at the call, a batch at a time', async (t) => {
+  const records = Array.from({ length: 20000 }, (_, n) => ({ n }));
+  const slice = t.mock.method(records, 'slice');
+  const reply = outcap.fitAsync(records, { dir: tempDir(t) });
+  records.length = 0;
+  assert.deepEqual((await reply).file_ref.summary, { record_count: 20000 });
+  assert.ok(slice.mock.callCount() > 1);
+});

@@ -95,7 +95,12 @@ impl<'a, 'py> Walk<'a, 'py> {
 
     fn enter(&mut self, value: &Bound<'py, PyAny>, depth: usize) -> PyResult<()> {
         let (address, cycles, start) = (value.as_ptr(), self.cycles, self.out.len());
-        if self.ancestors.contains(&address) || (cycles > 0 && self.cyclic.contains_key(&address)) {
+        // The walk holds each ancestor, so one that only its container and this call hold is new.
+        // SAFETY: the object is live.
+        let is_shared = unsafe { ffi::Py_REFCNT(address) } > 2;
+        if (is_shared && self.ancestors.contains(&address))
+            || (cycles > 0 && self.cyclic.contains_key(&address))
+        {
             self.cycles += 1;
             write_string(self.out, value::CIRCULAR);
             return Ok(());

@@ -29,7 +29,9 @@ impl Filtering {
         cancel: Option<Cancel>,
     ) -> Result<Self> {
         let window = &options.select.window;
-        let spreads = options.may_be_stored() && window.range().contains(&0) && !window.stats_only;
+        // A limit counts outputs, so the elements of one must not come back as more records.
+        let spreads =
+            options.may_be_stored() && window.range() == (0..u64::MAX) && !window.stats_only;
         let request = Request {
             version: crate::VERSION.into(),
             kind,

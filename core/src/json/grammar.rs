@@ -264,7 +264,18 @@ impl Grammar {
 
     #[cold]
     fn unexpected(&self, cursor: &Cursor) -> Error {
+        let (byte, follower) = (cursor.text.as_bytes()[cursor.at], self.after[self.depth()]);
         let reason = match self.expect {
+            _ if byte == b'/' => "JSON has no comments",
+            Expect::Key if byte == b'}' => "a comma cannot end an object",
+            Expect::Value if byte == b']' && follower == Expect::NextElement => {
+                "a comma cannot end an array"
+            }
+            Expect::Value | Expect::FirstElement
+                if self.depth > 0 && matches!(byte, b'N' | b'I') =>
+            {
+                "expected a value, and JSON has no NaN, None or Infinity"
+            }
             Expect::Value | Expect::FirstElement => "expected a value",
             Expect::NextElement => "expected ',' or ']'",
             Expect::Key | Expect::FirstMember => "expected a key in double quotes",

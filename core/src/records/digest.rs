@@ -108,11 +108,12 @@ impl Profile {
             if let Some((sample, _)) = sample {
                 line.extend([", ", &sample.place]);
             }
-            let share = (room / (wanted.len() - index)).max(room.min(420)).min(700);
+            let least = if index == 0 && finding.is_some() { 700 } else { 420 };
+            let share = (room / (wanted.len() - index)).max(room.min(least)).min(700);
             let json = sample.and_then(|(sample, focus)| {
                 abridge(sample.json.as_deref()?, focus, share.checked_sub(cost(&line) + 2)?)
             });
-            match json {
+            match json.filter(|json| finding.is_some() || !is_hollow(json)) {
                 Some(json) => line.extend([": ", &json]),
                 None if finding.is_some() && cost(&line) <= room => {}
                 None => continue,
@@ -124,6 +125,11 @@ impl Profile {
         lines.sort_by_key(|line| line.starts_with("Rare"));
         (lines.concat(), notable)
     }
+}
+
+/// Whether a sketch is so cut that it shows nothing.
+fn is_hollow(json: &str) -> bool {
+    json.len() < 48 && json.contains("\"…\"")
 }
 
 /// What a line takes in a JSON string, with its newline.

@@ -103,11 +103,13 @@ impl Document {
     fn end_value(&mut self, mark: Mark) {
         let samples = &mut self.profile.shared.samples;
         if samples.is_wanted(mark.sample) && !self.open.is_empty() {
-            let place = self.open.iter().fold(String::new(), |path, open| match &open.item {
-                Item::Key(key) => step(&path, key),
-                Item::Index(index) if path.is_empty() => format!(".[{index}]"),
-                Item::Index(index) => format!("{path}[{index}]"),
-            });
+            let place = || {
+                self.open.iter().fold(String::new(), |path, open| match &open.item {
+                    Item::Key(key) => step(&path, key),
+                    Item::Index(index) if path.is_empty() => format!(".[{index}]"),
+                    Item::Index(index) => format!("{path}[{index}]"),
+                })
+            };
             let json = mark.offset.checked_sub(self.forgotten).map(|start| &self.recent[start..]);
             samples.keep(mark.sample, place, json.map(|json| json.trim_start_matches(',')));
         }

@@ -41,7 +41,9 @@ pub(super) fn outline(
         let in_under = |share| path.out_of.is_some_and(|total| path.stats.count * share < total);
         let seldom = usize::from(in_under(3)) + usize::from(in_under(10));
         let aside = path.depth == 2 && !main.contains(&index);
-        ranks[index] = ranks[path.parent] + 1 + seldom + usize::from(aside);
+        // The records of a document count as its top, however deep they are.
+        let above = if index == main.start { 0 } else { ranks[path.parent] };
+        ranks[index] = above + 1 + seldom + 2 * usize::from(aside);
     }
     let mut order: Vec<usize> = (0..paths.len()).filter(|&index| lines[index].is_some()).collect();
     order.sort_by_key(|&index| ranks[index]);

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
-use super::profile::{NOWHERE, Node, Profile, ROOT};
+use super::profile::{MAP_MEMBERS, NOWHERE, Node, Profile, ROOT};
 use super::stats::{Stats, Type};
 use super::values::Distinct;
 
@@ -117,7 +117,7 @@ impl<'a> Walk<'a> {
         let is_map = if depth == 0 && !profile.is_document {
             self.are_keyed_records(&members, objects)
         } else {
-            !further.is_empty()
+            each().any(has_many_keys)
                 || self.map_keys.contains(&key)
                 || self.looks_like_a_map(&members, objects)
         };
@@ -197,6 +197,11 @@ impl<'a> Walk<'a> {
                 && (sparse || members.iter().any(|m| m.0.contains('@'))));
         is_data && uniform.into_iter().any(all)
     }
+}
+
+/// Whether some keys had to share a node for being so many, and not only for want of room.
+fn has_many_keys(node: &Node) -> bool {
+    node.further.as_ref().is_some_and(|(id, _)| *id != NOWHERE || node.members.len() >= MAP_MEMBERS)
 }
 
 /// The keys of `members`, and `more`.

@@ -19,10 +19,12 @@ pub(super) const ROOT: u32 = 1;
 const MAX_KEYS: usize = 512;
 const MAX_TOP_KEYS: usize = 4096;
 const MAX_KEY_BYTES: usize = 512;
+/// Nothing below a longer path gets a node, since each would repeat that path in its name.
+const MAX_PATH_BYTES: usize = 2048;
 /// Shallow paths may take as many again, so that deep ones cannot crowd them out.
 const MAX_NODES: usize = 12_000;
 /// An object whose members are this many objects, and little else, is likely a map.
-const MAP_MEMBERS: usize = 16;
+pub(super) const MAP_MEMBERS: usize = 16;
 /// How many values all nodes together count exactly.
 const MAX_VALUES: usize = 50_000;
 /// More top-level keys than a reply has room to list.
@@ -34,6 +36,7 @@ pub(super) struct Node {
     /// The key that leads here, as JSON. Empty for an array's elements and for further keys.
     pub key: Box<str>,
     pub parent: u32,
+    path_bytes: usize,
     pub members: Vec<u32>,
     pub elements: u32,
     /// The node that further keys share, and how many such keys there are.
@@ -100,6 +103,7 @@ impl Profile {
         self.node(ROOT).stats.count
     }
 
+    #[inline]
     pub(super) fn node(&self, id: u32) -> &Node {
         &self.nodes[id as usize]
     }
@@ -179,10 +183,13 @@ impl Profile {
     #[cold]
     fn add_node(&mut self, parent: u32, key: &str) -> Option<u32> {
         let depth = self.open.len().clamp(1, 16) - 1;
-        if parent == NOWHERE || self.nodes.len() >= MAX_NODES + (MAX_NODES >> depth) {
+        let above = self.node(parent).path_bytes;
+        let is_full = self.nodes.len() >= MAX_NODES + (MAX_NODES >> depth);
+        if parent == NOWHERE || is_full || above > MAX_PATH_BYTES {
             return None;
         }
-        self.nodes.push(Node { key: key.into(), parent, ..Node::default() });
+        let path_bytes = above + key.len();
+        self.nodes.push(Node { key: key.into(), parent, path_bytes, ..Node::default() });
         self.guesses.extend([NOWHERE; 2]);
         Some(self.nodes.len() as u32 - 1)
     }
@@ -212,6 +219,7 @@ impl Profile {
 /// Keys are short, and comparing both ends of one is quicker than a call of `memcmp`.
 #[inline(always)]
 fn is_same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
     fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }
@@ -249,8 +257,8 @@ impl RecordSink for Profile {
     #[inline]
     fn record(&mut self, json: &str) -> Result<()> {
         if self.shared.samples.is_wanted(self.record) {
-            let place = format!("line {}", self.record_count());
-            self.shared.samples.keep(self.record, place, Some(json));
+            let line = self.record_count();
+            self.shared.samples.keep(self.record, || format!("line {line}"), Some(json));
         }
         self.record = self.shared.samples.start();
         Ok(())

@@ -2,7 +2,8 @@
 
 use super::sketch::{Detail, Sketch};
 
-/// How much room the text of all samples has. Those that show a failure may take as much again.
+/// How much room the text of all samples has. Those that show a failure may take as much again,
+/// and so may the places of the rest.
 const ROOM_BYTES: usize = 8 << 20;
 /// A larger record is kept as a sketch.
 pub(super) const WHOLE_BYTES: usize = 16 << 10;
@@ -76,7 +77,10 @@ impl Samples {
     }
 
     /// Keeps `json`, which holds the values since `start`.
-    pub fn keep(&mut self, start: Start, place: String, json: Option<&str>) {
+    pub fn keep(&mut self, start: Start, place: impl FnOnce() -> String, json: Option<&str>) {
+        if self.bytes > 3 * ROOM_BYTES {
+            return self.waiting.truncate(start.sightings);
+        }
         let (mut focus, mut is_alarming) = (None, false);
         for id in self.waiting.drain(start.sightings..) {
             let sighting = &mut self.sightings[id as usize];
@@ -95,6 +99,7 @@ impl Samples {
             numbering = Numbering::Only(focus, sketch.focus);
             sketch.json.into()
         });
+        let place = place();
         self.bytes += place.len() + json.as_deref().map_or(0, str::len);
         self.kept.push(Sample { place, json, numbering });
     }

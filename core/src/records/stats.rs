@@ -57,7 +57,7 @@ impl Stats {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_string(&mut self, string: Str, shared: &mut Shared) {
         let time = (self.time_count == self.of(Type::String)).then(|| time_key(string.raw()));
         if let Some(key) = time.flatten() {
@@ -69,7 +69,7 @@ impl Stats {
         self.strings.add(&canonical(string), time.flatten().is_none(), self.count, shared);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_number(&mut self, number: &str, shared: &mut Shared) {
         self.add(Type::Number, shared);
         if !(self.others.is_complete() && self.others.add(number, false, self.count, shared)) {

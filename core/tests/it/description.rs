@@ -112,7 +112,7 @@ fn counts_that_there_was_no_room_for_are_marked() {
     };
     assert_eq!(field(".groups.of")["partial"], Value::Null);
     assert_eq!(field(".groups.of[][].a")["partial"], true);
-    assert!(profile.digest(1 << 20).contains(".groups.of[][].a number (not all counted)"));
+    assert!(profile.digest(1 << 20).contains("of 202 (not all counted)"));
 }
 
 #[test]
@@ -133,6 +133,26 @@ fn a_tree_is_described_once_with_what_is_new_below() {
         &[".children[].version", again, ".missing"],
         &["children[].children[].version"],
     );
+}
+
+#[test]
+fn with_little_room_the_records_come_before_what_is_beside_them() {
+    let mut profile = outcap::records::Document::default();
+    let settings: Value = (0..40).map(|n| (format!("setting_{n}"), json!(n.to_string()))).collect();
+    let items = list(200, |n| json!({"label": n}));
+    let text = json!({"environment": settings, "result": {"items": items}}).to_string();
+    let mut scanner = outcap::json::Scanner::new(&text);
+    std::iter::from_fn(|| scanner.next_event().unwrap()).for_each(|event| profile.event(event));
+    assert!(profile.finish().digest(500).contains(".result.items[].label"));
+}
+
+#[test]
+fn long_keys_within_each_other_end_in_unlisted_paths() {
+    let nested = (0..100).fold(json!(1), |inner, n| json!({format!("{n:0400}"): inner}));
+    let mut profile = outcap::records::Profile::default();
+    profile.add(&nested.to_string()).unwrap();
+    let stats = profile.to_json();
+    assert!(stats.len() < 20_000 && stats.contains("more_fields"));
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn accepts_what_serde_json_accepts() {
 #[test]
 fn errors_say_where() {
     let error = json::validate("{\n  \"a\": 1,\n}").unwrap_err();
-    assert_eq!(error.message, "Invalid JSON at line 3, column 1: expected a key in double quotes");
+    assert_eq!(error.message, "Invalid JSON at line 3, column 1: a comma cannot end an object");
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(json::validate(&nested(128)).is_ok());
     assert_eq!(json::validate(&nested(129)).unwrap_err().code, "NESTING_TOO_DEEP");
@@ -141,4 +141,12 @@ fn a_record_past_the_limit_is_refused() {
     let input = format!("{{}}\n\"{}\"", "x".repeat(json::MAX_RECORD_BYTES));
     let error = split(input.as_bytes(), 1 << 16).unwrap_err();
     assert_eq!((&*error.code, &error.context["line"]), ("RECORD_TOO_LARGE", &json!(2)));
+}
+
+#[test]
+fn an_error_names_the_habits_of_other_languages() {
+    let cases = [("[1,]", "comma"), ("[1 // one\n]", "comments"), (r#"{"a":NaN}"#, "no NaN")];
+    for (text, cause) in cases {
+        assert!(json::validate(text).unwrap_err().message.contains(cause), "{text}");
+    }
 }
