@@ -44,11 +44,8 @@ pub fn with_bytes<T>(
 /// Both forms of a result in one string, which lib/forms.js takes apart: the JSON, and unless it is
 /// bare, a line feed and the text. Integers that JavaScript would round are strings in the JSON.
 pub fn pack(result: &impl Forms) -> outcap::Result<String> {
-    let mut packed = quote_unsafe_integers(&result.to_json())?;
-    if !result.is_bare() {
-        packed.extend(["\n", &result.to_text()]);
-    }
-    Ok(packed)
+    let json = quote_unsafe_integers(&result.to_json())?;
+    Ok(if result.is_bare() { json } else { [&json, "\n", &result.to_text()].concat() })
 }
 
 /// Work for Node's thread pool.

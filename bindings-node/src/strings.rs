@@ -23,7 +23,7 @@ pub fn to_js<'env>(env: &'env Env, text: &str) -> Result<JsString<'env>> {
     if text.is_ascii() {
         return env.create_string_latin1(text);
     }
-    let mut builder = Builder::new(text.len());
+    let mut builder = Builder::Wide(Units::new(text.len() + SLACK));
     builder.push(text);
     builder.into_js(env)
 }

@@ -79,7 +79,7 @@ impl Reader {
 }
 
 /// The text that a person would have seen. A string that needs no cleaning is itself the result.
-#[napi]
+#[napi(catch_unwind)]
 pub fn clean<'env>(
     env: &'env Env,
     input: Unknown<'env>,

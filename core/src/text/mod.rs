@@ -1,6 +1,6 @@
 //! Turns a program's bytes into the text that a person would have seen.
 //!
-//! A [`Cleaner`] decodes its input (`decode`), masks secrets (`shield`), reads escape sequences
+//! A [`Cleaner`] decodes its input (`decode`, `repair`), masks secrets (`shield`), reads escape sequences
 //! (`escape`), and applies them to a `terminal` or drops them from a `document`.
 
 mod allowance;
@@ -30,6 +30,7 @@ pub use cleaner::Cleaner;
 pub(crate) use decode::Decoder;
 pub use mask::{MASK, Masker};
 
+use crate::sys::vector::into_text;
 use crate::{Result, option_set};
 use escape::{Action, Parser};
 
@@ -114,7 +115,7 @@ fn clean_short(text: &str, options: &CleanOptions) -> Option<String> {
     let mut out = vec![b' '; text.len() * NUL_MARK.len() + scan::STEP];
     let copied = scan::copy_text(text.as_bytes(), &mut out, options.terminal.unwrap_or(true));
     out.truncate(copied.written);
-    (copied.read == text.len()).then(|| String::from_utf8(out).ok())?
+    (copied.read == text.len()).then(|| into_text(out))?
 }
 
 fn clean_with(

@@ -7,6 +7,8 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 
+use crate::sys::vector::into_text;
+
 /// How many files share the cap.
 const SEGMENTS: u64 = 8;
 
@@ -43,7 +45,7 @@ impl Segment {
         let mut bytes = spare.into_bytes();
         bytes.resize(extent.len, 0);
         self.file.read_exact_at(&mut bytes, extent.offset)?;
-        String::from_utf8(bytes).map_err(io::Error::other)
+        into_text(bytes).ok_or(io::ErrorKind::InvalidData.into())
     }
 }
 

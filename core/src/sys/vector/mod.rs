@@ -1,4 +1,4 @@
-//! Work on text that 512-bit vectors do several times as fast. They are chosen at run time.
+//! Work on text that wide vectors, chosen at run time, do several times as fast.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;
@@ -22,6 +22,14 @@ macro_rules! accelerated {
 #[inline]
 pub(crate) fn drop_styles(from: &[u8], to: &mut [u8], terminal: bool) -> Option<(usize, usize)> {
     accelerated!(drop_styles(from, to, terminal))
+}
+
+/// `bytes` as a string, if they are UTF-8.
+#[inline]
+pub(crate) fn into_text(bytes: Vec<u8>) -> Option<String> {
+    simdutf8::basic::from_utf8(&bytes).ok()?;
+    // SAFETY: they have just been checked.
+    Some(unsafe { String::from_utf8_unchecked(bytes) })
 }
 
 /// Appends `text` as UTF-16, for a host whose strings are that.
