@@ -16,6 +16,35 @@ const OBJECT = Object.prototype;
 /** Matches an escaped backslash, to step over it, or an escaped half of a surrogate pair. */
 const HALF_PAIR = /\\(?:\\|ud[89a-f][0-9a-f]{2})/g;
 
+/** @param {number} number */
+function isPlainNumber(number) {
+  return number === 0 ? 1 / number > 0 : number - number === 0;
+}
+
+/**
+ * Whether `value` is only what JSON has, as most are. That takes less to find out than a `Walk`.
+ * @param {any} value
+ * @param {number} depth
+ * @param {object | undefined} mark The ancestor at the last depth that was a power of two. Any cycle
+ *   soon comes back to it.
+ * @returns {boolean}
+ */
+function isPlain(value, depth, mark) {
+  if (typeof value === 'string') return true;
+  if (typeof value === 'number') return isPlainNumber(value);
+  if (typeof value !== 'object') return typeof value === 'boolean' || value === undefined;
+  if (value === null) return true;
+  if (value === mark || depth >= maxDepth || typeof value.toJSON === 'function') return false;
+  if ((depth & (depth - 1)) === 0) mark = value;
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) if (!isPlain(value[i], depth + 1, mark)) return false;
+    return true;
+  }
+  if (getPrototypeOf(value) !== OBJECT) return false;
+  for (const key in value) if (!isPlain(value[key], depth + 1, mark)) return false;
+  return true;
+}
+
 class Walk {
   /** @type {object[]} */
   ancestors = [];
@@ -50,10 +79,7 @@ class Walk {
    */
   special(value, depth) {
     if (typeof value === 'string') return undefined;
-    if (typeof value === 'number') {
-      const isPlain = value === 0 ? 1 / value > 0 : value - value === 0;
-      return isPlain ? undefined : native.floatJson(value);
-    }
+    if (typeof value === 'number') return isPlainNumber(value) ? undefined : native.floatJson(value);
     if (typeof value === 'object') return value === null ? undefined : this.enter(value, depth);
     if (typeof value === 'bigint') return String(value);
     if (typeof value === 'function') return stringify(native.functionText(String(value.name)));
@@ -234,7 +260,13 @@ function unreadable(error) {
  * @param {Walk} walk
  */
 function convert(value, walk) {
-  const json = walk.json(value, 0);
+  let json;
+  try {
+    if (isPlain(value, 0, undefined)) json = stringify(value);
+  } catch {
+    // The walk says which part cannot be read.
+  }
+  json ??= walk.json(value, 0);
   if (!json.includes('\\ud')) return json;
   return json.replace(HALF_PAIR, (escape) => (escape === '\\\\' ? escape : '\ufffd'));
 }

@@ -68,7 +68,7 @@ test('an ArrayBuffer is bytes, as a Uint8Array is', async () => {
 
 test('fitAsync reads a long array at the call, a batch at a time', async (t) => {
   const records = Array.from({ length: 20000 }, (_, n) => ({ n }));
-  const slice = t.mock.method(records, 'slice');
+  const slice = (records.slice = t.mock.fn(Array.prototype.slice));
   const reply = outcap.fitAsync(records, { dir: tempDir(t) });
   records.length = 0;
   assert.deepEqual((await reply).file_ref.summary, { record_count: 20000 });

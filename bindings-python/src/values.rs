@@ -58,8 +58,8 @@ const KEY_BYTES: usize = 32;
 /// A key, held so that its address stays its own, and its JSON with the colon.
 struct Key<'py> {
     object: Bound<'py, PyAny>,
-    /// Padded to [`KEY_BYTES`], since a copy of fixed size takes no call.
-    padded: String,
+    /// Padded, since a copy of fixed size takes no call.
+    padded: [u8; KEY_BYTES],
     len: usize,
 }
 
@@ -190,8 +190,10 @@ impl<'a, 'py> Walk<'a, 'py> {
         let (start, slot) = (self.out.len(), key.as_ptr().addr() / 16 % KEY_SLOTS);
         let known = self.keys.get(slot).and_then(Option::as_ref);
         if let Some(known) = known.filter(|known| known.object.is(key)) {
-            self.out.push_str(&known.padded[..KEY_BYTES]);
-            self.out.truncate(start + known.len);
+            // SAFETY: what stays is the whole of a string.
+            let out = unsafe { self.out.as_mut_vec() };
+            out.extend_from_slice(&known.padded);
+            out.truncate(start + known.len);
             return true;
         }
         let Some(text) = exact_str(key) else { return false };
@@ -205,8 +207,8 @@ impl<'a, 'py> Walk<'a, 'py> {
 
     #[cold]
     fn remember(&mut self, key: &Bound<'py, PyAny>, slot: usize, start: usize) {
-        let json = &self.out[start..];
-        let padded = [json, &" ".repeat(KEY_BYTES - json.len())].concat();
+        let (json, mut padded) = (&self.out.as_bytes()[start..], [0; KEY_BYTES]);
+        padded[..json.len()].copy_from_slice(json);
         self.keys.resize_with(KEY_SLOTS, || None);
         self.keys[slot] = Some(Key { object: key.clone(), padded, len: json.len() });
     }

@@ -59,14 +59,15 @@ impl Stats {
 
     #[inline(always)]
     pub fn add_string(&mut self, string: Str, shared: &mut Shared) {
-        let time = (self.time_count == self.of(Type::String)).then(|| time_key(string.raw()));
-        if let Some(key) = time.flatten() {
+        let time =
+            if self.time_count == self.of(Type::String) { time_key(string.raw()) } else { None };
+        if let Some(key) = time {
             self.time_count += 1;
             Range::widen(&mut self.times, key, string.raw());
         }
         self.add(Type::String, shared);
         self.longest = self.longest.max(string.raw().len() - 2);
-        self.strings.add(&canonical(string), time.flatten().is_none(), self.count, shared);
+        self.strings.add(&canonical(string), time.is_none(), self.count, shared);
     }
 
     #[inline(always)]
