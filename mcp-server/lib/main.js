@@ -12,6 +12,8 @@ async function main(args) {
     if (plan.http) await require('./http').serveHttp(settings, plan);
     else if (plan.upstream.length > 0) require('./stdio').proxy(call(() => settings.proxy()), plan);
     else require('./stdio').serve(call(() => settings.commands()), plan);
+    // Nobody may be reading the log, and that must not end the server.
+    process.stderr.on('error', () => {});
   } catch (error) {
     const { StructuredError, formatError } = require('outcap');
     process.stderr.write(formatError(StructuredError.from(error)));

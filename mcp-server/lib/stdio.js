@@ -19,10 +19,11 @@ function serve(commands, { name, version }) {
 
 /** @type {(proxy: Proxy, plan: Plan) => void} */
 function proxy(proxy, plan) {
-  const { stdin, stdout } = process;
   const upstream = new Upstream(proxy, plan, (bytes) => {
     if (!stdout.write(bytes)) upstream.pause();
   });
+  // Node makes its streams on first use, which can happen while the server starts.
+  const { stdin, stdout } = process;
   stdout.on('drain', () => upstream.resume()).on('error', () => upstream.close());
   stdin.on('data', (bytes) => upstream.write(bytes, () => stdin.resume()) || stdin.pause());
   stdin.on('end', () => upstream.close()).on('error', () => upstream.close());

@@ -6,9 +6,6 @@ const { exitCodeOf } = require('./signals');
 
 /** @import { Moves, Plan, Proxy } from '../../bindings-node/lib/mcp/addon' */
 
-// Nobody may be reading the log, and that must not end the relay.
-process.stderr.on('error', () => {});
-
 class Upstream {
   #proxy;
   #plan;
