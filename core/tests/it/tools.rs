@@ -375,3 +375,14 @@ fn inline_records_stay_within_the_cap_once_they_are_a_string() {
         }
     }
 }
+
+#[test]
+fn a_resource_beside_selected_records_is_bounded() {
+    let (tools, _dir) = tools(json!({ "record_tools": ["t"] }));
+    list(&tools, Value::Null);
+    let resource =
+        json!({ "type": "resource", "resource": { "uri": "a:b", "text": numbered(9000) } });
+    let result = json!({ "content": [text("[1,2,3]"), resource] }).to_string();
+    let answer = said(&parse(tools.bound("t", r#"{"limit":1}"#, &result, "").unwrap().unwrap()));
+    assert!(answer.starts_with("1\nResource a:b: 9000 lines") && answer.len() < 1024, "{answer}");
+}

@@ -7,7 +7,8 @@ use crate::json::escaped_len;
 use crate::tools::compose::{self, BLOCK_BYTES, MIN_CAP, block};
 use crate::tools::node::array;
 
-/// What prints may take beside the records, and the digest of records that could not be selected.
+/// What prints or resources may take beside the records, and the digest of records that could not
+/// be selected.
 const ASIDE_BYTES: usize = MIN_CAP / 4;
 
 impl Output<'_> {
@@ -23,11 +24,14 @@ impl Output<'_> {
         let json = list.or(text).or(self.structured.map(|node| node.text)).unwrap_or_default();
 
         let unasked = FitOptions { select: Default::default(), ..options.clone() };
-        let printed = (!prints.is_empty()).then(|| match escaped_len(prints) < ASIDE_BYTES {
-            true => prints.to_owned(),
-            false => compose::digest(prints, &unasked, ASIDE_BYTES),
-        });
-        let aside = printed.as_ref().map_or(0, |text| escaped_len(text) + BLOCK_BYTES);
+        let aside = |part| match self.text(part, prints) {
+            (_, text) if self.size(part, prints) < ASIDE_BYTES => text.into_owned(),
+            (heading, text) => heading + &compose::digest(&text, &unasked, ASIDE_BYTES),
+        };
+        let present =
+            [Part::Resources, Part::Prints].into_iter().filter(|&it| self.size(it, prints) > 0);
+        let asides: Vec<_> = present.map(aside).collect();
+        let aside: usize = asides.iter().map(|text| escaped_len(text) + BLOCK_BYTES).sum();
         let room = (options.file_reply_cap().saturating_sub(self.frame()) / self.copies())
             .saturating_sub(aside);
         let mut shared = options.clone();
@@ -50,12 +54,11 @@ impl Output<'_> {
             }
         };
 
-        let others = self.blocks.iter().filter(|own| part_of(own) != Some(Part::Texts));
-        let mut blocks = vec![block(&answer)];
-        blocks.extend(others.map(|it| it.text.to_owned()).chain(printed.as_deref().map(block)));
-        let content = array(&blocks);
-        let said = Vec::from_iter([answer].into_iter().chain(printed)).join("\n");
-        let structured = self.saying(&said).filter(|_| !failed);
+        let texts = Vec::from_iter([answer].into_iter().chain(asides));
+        let others = self.blocks.iter().filter(|own| part_of(own).is_none());
+        let blocks = texts.iter().map(|text| block(text)).chain(others.map(|it| it.text.into()));
+        let content = array(&Vec::from_iter(blocks));
+        let structured = self.saying(&texts.join("\n")).filter(|_| !failed);
         let mut changes =
             vec![("content", Some(&*content)), ("structuredContent", structured.as_deref())];
         changes.extend(failed.then_some(("isError", Some("true"))));
