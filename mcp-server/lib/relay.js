@@ -182,7 +182,7 @@ function relayed(settings, plan) {
         void sessions.end(String(incoming.headers['mcp-session-id']));
         response.writeHead(200).end();
       } else {
-        response.writeHead(405, { allow: 'GET, POST, DELETE' }).end();
+        call(() => native.refuseMethod(incoming.method));
       }
     },
     async list() {

@@ -116,6 +116,7 @@ test('64-bit integers keep their digits, on stdio and over HTTP', async (t) => {
   const first = await fetch(url, { method: 'POST', headers, body: '{"jsonrpc":"2.0","id":0,"method":"initialize"}' });
   headers['mcp-session-id'] = first.headers.get('mcp-session-id');
   assert.equal(await (await fetch(url, { method: 'POST', headers, body: request })).text(), `event: message\ndata: ${direct}\n`);
+  assert.equal((await (await fetch(url, { method: 'PUT', headers })).json()).error.code, 'METHOD_NOT_ALLOWED');
   assert.equal((await fetch(url, { method: 'DELETE', headers })).status, 200);
   assert.equal((await fetch(url, { method: 'POST', headers, body: request })).status, 404);
 });

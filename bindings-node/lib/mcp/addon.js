@@ -66,6 +66,7 @@
  *   readServer(args: string[]): Settings | number,
  *   refuseBody(maxBytes: number): never,
  *   refusedCall(error: string): string,
+ *   refuseMethod(method?: string): never,
  *   refuseServer(part: string): never,
  *   refuseSession(isNamed: boolean): never,
  *   resultIn(response: string | undefined, program: string): string,

@@ -1,6 +1,7 @@
 //! The proxy over HTTP, for mcp-server/lib/relay.js.
 
 use napi_derive::napi;
+use outcap::error::codes;
 use outcap::tools::proxy::{self, caller};
 
 use crate::boundary::enter;
@@ -65,6 +66,12 @@ impl Exchanges {
         };
         self.0.deliver(lines).into_iter().map(convert).collect()
     }
+}
+
+/// Throws the error for a method that Streamable HTTP does not use.
+#[napi]
+pub fn refuse_method(method: String) -> napi::Result<()> {
+    enter(|| Err(codes::method_not_allowed(method, "GET, POST, DELETE")))
 }
 
 /// The API's first request to the other server, and what follows its answer.
