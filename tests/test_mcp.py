@@ -15,6 +15,8 @@ from support import ROOT
 
 SERVERS = ROOT / "tests/mcp_servers"
 OUTCAP_MCP = ["node", ROOT / "mcp-server/bin/outcap-mcp.js"]
+# Left to choose, a client takes a server that is slow to start for an old one.
+MODERN = "2026-07-28"
 
 
 def drive(argv, mode, script):
@@ -53,7 +55,7 @@ async def until(check):
     pytest.fail("it never came true")
 
 
-@pytest.mark.parametrize(("sdk", "mode"), [("mcp", "legacy"), ("mcp", "auto"), ("fastmcp", "auto")])
+@pytest.mark.parametrize(("sdk", "mode"), [("mcp", "legacy"), ("mcp", MODERN), ("fastmcp", MODERN)])
 def test_wrap(sdk, mode):
     async def script(client):
         call = client.call_tool
@@ -106,10 +108,10 @@ def test_serve_cli(argv):
         with pytest.raises(MCPError, match="Unknown tool"):
             await client.call_tool("mcp")
 
-    drive([sys.executable, SERVERS / argv[0], *argv[1:]], "auto", script)
+    drive([sys.executable, SERVERS / argv[0], *argv[1:]], MODERN, script)
 
 
-@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@pytest.mark.parametrize("mode", ["legacy", MODERN])
 def test_outcap_mcp_runs_commands(mode, tmp_path):
     async def script(client):
         seen = tmp_path / "seen"
@@ -130,7 +132,7 @@ def test_outcap_mcp_runs_commands(mode, tmp_path):
     drive([*OUTCAP_MCP, "--allow-run"], mode, script)
 
 
-@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@pytest.mark.parametrize("mode", ["legacy", MODERN])
 def test_the_proxy_keeps_output_schemas_valid(mode):
     async def script(client):
         large = await client.call_tool("rows", {"count": 5000})
@@ -167,7 +169,7 @@ def test_the_client_of_fastmcp_still_builds_typed_values(sdk):
 
     async def main():
         transport = StdioTransport(sys.executable, args, dict(os.environ), keep_alive=False)
-        async with Client(transport) as client:
+        async with Client(transport, mode="legacy") as client:
 
             async def data(name, count, **more):
                 return (await client.call_tool(name, {"count": count, **more})).data

@@ -14,6 +14,7 @@ function serve(version, kind) {
     const server = new McpServer({ name: 'bench', version: '1' });
     const echo = async (/** @type {any} */ { text }) => ({ content: [{ type: 'text', text }] });
     server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, echo);
+    if (kind === 'wrapped without prints') return require('outcap/mcp').wrap(server, { prints: 'none' });
     return kind === 'wrapped' ? require('outcap/mcp').wrap(server) : server;
   };
   if (version === '1.x') {

@@ -16,6 +16,7 @@ def rows(settings: Settings) -> Iterator[Row]:
     yield js("start", "2.x", "proxied", 1 / 1.3)
     if not settings.quick:
         yield js("call", "1.x", "wrapped", 1 / 1.1)
+        yield js("call", "2.x", "wrapped without prints", 1 / 1.1)
         for sdk in ["mcp", "fastmcp"]:
             ours, bare = python("mcp_calls", sdk, "wrapped"), python("mcp_calls", sdk, "bare")
             yield Row("call, wrapped", "MCP", f"Python {sdk}", "bare", ours, bare, 1 / 1.1)
