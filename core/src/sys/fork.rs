@@ -46,8 +46,8 @@ impl Origin {
     /// This process.
     pub fn here() -> Self {
         static WATCH: Once = Once::new();
-        // SAFETY: the child's handler uses only atomics and `close`, which are allowed after a fork.
         WATCH.call_once(|| {
+            // SAFETY: the child's handler uses only atomics and `close`, which a fork allows.
             _ = unsafe { libc::pthread_atfork(Some(before_fork), None, Some(after_fork)) }
         });
         Self(GENERATION.load(Relaxed))
