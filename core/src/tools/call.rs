@@ -15,9 +15,11 @@ pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 const PROGRESS_BYTES: usize = 200;
 
+type Answer = dyn FnOnce(&Cancel) -> Result<String> + Send;
+
 pub(super) enum Task {
     Run(Box<(Command, FitOptions)>),
-    Answer(Box<dyn FnOnce(&Cancel) -> Result<String> + Send>),
+    Answer(Box<Answer>),
 }
 
 /// A call whose arguments have been checked. One thread runs it, while others watch or cancel it.
