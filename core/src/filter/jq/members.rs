@@ -1,5 +1,7 @@
 //! The members of an object, in the order in which they were added.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 
 use super::value::{Text, Value};
@@ -11,8 +13,8 @@ const FEW: usize = 16;
 #[derive(Clone, Default)]
 pub struct Members {
     list: Vec<(Text, Value)>,
-    /// Where each key is in the list, if there are more than a [`FEW`].
-    places: Option<Box<HashMap<Text, usize>>>,
+    /// Where each key is in the list, once more than a [`FEW`] have been searched.
+    places: OnceCell<Box<HashMap<Text, usize>>>,
 }
 
 impl Members {
@@ -21,10 +23,11 @@ impl Members {
     }
 
     fn place(&self, key: &str) -> Option<usize> {
-        match &self.places {
-            Some(places) => places.get(key).copied(),
-            None => self.list.iter().position(|member| *member.0 == *key),
+        if self.list.len() <= FEW {
+            return self.list.iter().position(|member| *member.0 == *key);
         }
+        let keys = self.list.iter().map(|member| member.0.clone());
+        self.places.get_or_init(|| Box::new(keys.zip(0..).collect())).get(key).copied()
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -34,26 +37,27 @@ impl Members {
     /// The value of `key`, which is added as null if it is missing.
     pub fn entry(&mut self, key: Text) -> &mut Value {
         let at = self.place(&key).unwrap_or_else(|| {
-            if let Some(places) = &mut self.places {
+            if let Some(places) = self.places.get_mut() {
                 places.insert(key.clone(), self.list.len());
             }
             self.list.push((key, Value::Null));
-            if self.places.is_none() {
-                self.index();
-            }
             self.list.len() - 1
         });
         &mut self.list[at].1
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        self.list.retain(|member| keep(&member.0));
-        self.index();
-    }
-
-    fn index(&mut self) {
-        let places = self.list.iter().enumerate().map(|(at, member)| (member.0.clone(), at));
-        self.places = (self.list.len() > FEW).then(|| Box::new(places.collect()));
+        let (mut removed, mut at) = (Vec::new(), 0);
+        self.list.retain(|member| {
+            let kept = keep(&member.0);
+            removed.extend((!kept).then_some(at));
+            at += 1;
+            kept
+        });
+        // Moving the places up is much quicker than hashing every key again.
+        if let Some(places) = self.places.get_mut() {
+            places.retain(|_, at| removed.binary_search(at).map_err(|ahead| *at -= ahead).is_err());
+        }
     }
 }
 
@@ -66,7 +70,8 @@ impl Extend<(Text, Value)> for Members {
 impl FromIterator<(Text, Value)> for Members {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(members: I) -> Self {
         let members = members.into_iter();
-        let mut all = Self { list: Vec::with_capacity(members.size_hint().0), places: None };
+        let mut all =
+            Self { list: Vec::with_capacity(members.size_hint().0), places: OnceCell::new() };
         all.extend(members);
         all
     }
