@@ -15,13 +15,12 @@ from ._errors import Catalogue, StructuredError
 from ._execute import aexecute_command, execute_command
 from ._fit import RecordWriter, afit, fit
 from ._format import color_enabled, format, format_error, format_table, resolve_format
-from ._native import Capture, Command, Help, Section
+from ._native import Capture, Command, Help, Section, clean
 from ._prints import Captured, capture, protect_stdout
 from ._query import aquery, query
 from ._reply import Reply
 from ._run import arun, run
 from ._store import cleanup, grep, read
-from ._text import clean
 
 __version__ = _native.VERSION
 

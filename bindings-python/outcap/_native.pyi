@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeAlias, TypedDict, final, overload
 from typing_extensions import Self, Unpack, disjoint_base
 
 from ._reply import Reply
-from .options import CaptureOptions, DisplayOptions, FitOptions, SectionOptions
+from .options import CaptureOptions, CleanOptions, DisplayOptions, FitOptions, SectionOptions
 
 _Options: TypeAlias = Mapping[str, object]
 
@@ -143,7 +143,8 @@ def grep(id: str, pattern: str, options: _Options) -> Reply: ...
 def cleanup(options: _Options) -> Reply: ...
 
 # src/text.rs
-def clean(input: str | bytes, options: _Options) -> str: ...
+def clean(text: str | bytes, **options: Unpack[CleanOptions]) -> str:
+    """Give the text that a person would have seen: no colours, and redraws in their last state."""
 
 # src/run.rs
 @final

@@ -19,12 +19,15 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(clean, module)?)
 }
 
+/// Give the text that a person would have seen: no colours, and redraws in their last state.
 #[pyfunction]
+#[pyo3(signature = (text, **options))]
 fn clean<'py>(
-    input: &Bound<'py, PyAny>,
-    options: &Bound<'py, PyDict>,
+    text: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyString>> {
-    let (py, options) = (input.py(), boundary::options(options)?);
+    let (py, input) = (text.py(), text);
+    let options = options.map(boundary::options).transpose()?.unwrap_or_default();
     if let Ok(string) = input.cast_exact::<PyString>()
         && string.len()? > LONG
         && !string.call_method0("isascii")?.is_truthy()?
