@@ -8,7 +8,7 @@ use super::outline::outline;
 use super::paths::Path;
 use super::profile::Profile;
 use super::rare::{self, Finding};
-use super::sample::{Sample, SightingId};
+use super::sample::{Sighted, SightingId};
 use super::sketch::abridge;
 use super::stats::Type;
 use crate::json::{escaped_len, prefix_within};
@@ -81,10 +81,10 @@ impl Profile {
         mut room: usize,
     ) -> (String, Vec<usize>) {
         let sample_of = |sighting: Option<SightingId>| self.shared.samples.get(sighting?);
-        let same = |a: Option<(&Sample, u64)>, b: Option<(&Sample, u64)>| {
+        let same = |a: Option<Sighted>, b: Option<Sighted>| {
             a.zip(b).is_some_and(|(a, b)| a.0.place == b.0.place)
         };
-        let mut wanted: Vec<(Option<&Finding>, Option<(&Sample, u64)>)> = Vec::new();
+        let mut wanted: Vec<(Option<&Finding>, Option<Sighted>)> = Vec::new();
         for finding in findings {
             let sample = sample_of(finding.sighting);
             let repeats = wanted.iter().any(|&(other, its)| {

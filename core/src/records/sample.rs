@@ -28,6 +28,9 @@ pub(super) struct Sample {
     numbering: Numbering,
 }
 
+/// A sample, and the number of the sighted value in its text.
+pub(super) type Sighted<'a> = (&'a Sample, u64);
+
 /// Finds the value of a sighting in the text of a sample.
 enum Numbering {
     /// The text is whole, and its first value has this number.
@@ -104,8 +107,8 @@ impl Samples {
         self.kept.push(Sample { place, json, numbering });
     }
 
-    /// The sample of a sighting, and the number of the sighted value in its text.
-    pub fn get(&self, id: SightingId) -> Option<(&Sample, u64)> {
+    /// What was kept of a sighting.
+    pub fn get(&self, id: SightingId) -> Option<Sighted<'_>> {
         let Sighting { value, sample, .. } = self.sightings[id as usize];
         let sample = &self.kept[sample? as usize];
         let focus = match sample.numbering {
