@@ -1,15 +1,19 @@
 """Break projects in known ways and record what their tools print.
 
-    python -m benches.digest.record OUT_DIR [PROJECT ...]
+    python -m benches.digest.record OUT_DIR [NAME ...]
+
+A NAME is a project in recipes.py, a script in scripts/, or a folder of scripts. A script's header
+names its modes and, as patterns, the lines that a digest must show. They are model-labelled.
 
 Writes ID.log for each recipe and mode, and labels.jsonl with the lines that a digest must show.
-It needs each project's tools, and their registries.
+It needs each tool on the path, Node's packages on NODE_PATH, and the registries.
 """
 
 import json
 import os
 import pty
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,6 +21,7 @@ from pathlib import Path
 
 from .recipes import PROJECTS, Project, Recipe
 
+SCRIPTS = Path(__file__).parent / "scripts"
 ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\(B|\x08")
 REGISTRY = re.compile(rb"https?://(?!doc|errors\.|cwiki|maven\.apache|github|eslint)[^/\s]+")
 
@@ -71,6 +76,31 @@ def label(output: bytes, patterns: list[str]) -> dict[int, str]:
     return dict(sorted(found.items()))
 
 
+def save(out: Path, name: str, output: bytes, status: int, patterns: list[str]) -> None:
+    """Write a recording, and its labels if it failed. Its name starts with that of its tool."""
+    print(f"{name}: exit {status}, {len(output)} bytes", file=sys.stderr)
+    (out / f"{name}.log").write_bytes(output)
+    if status != 0 and (lines := label(output, patterns)):
+        tool = name.partition("-")[0]
+        entry = {"id": name, "project": tool, "evidence": [*lines.values()], "lines": [*lines]}
+        (out / f"{name}.json").write_text(json.dumps(entry) + "\n")
+
+
+def record_script(script: Path, out: Path) -> None:
+    """Run a script in an empty folder, in each mode that its header names."""
+    text = script.read_text()
+    modes = re.search(r"^# modes: (.*)", text, re.MULTILINE)
+    patterns = re.findall(r"^# shows: (.*)", text, re.MULTILINE)
+    folder = out / "projects" / script.stem
+    for mode in modes[1].split() if modes else ["plain"]:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        verbose = "1" if mode == "verbose" else ""
+        program = shlex.quote((SCRIPTS / "lib.sh").read_text() + text)
+        output, status = run(f"VERBOSE={verbose} bash -c {program}", folder, mode == "pty")
+        save(out, f"{script.stem}-{mode}", anonymise(output, folder), status, patterns)
+
+
 def record(project: Project, recipe: Recipe, folder: Path, out: Path) -> None:
     """Apply a recipe's edits, record it in each mode, and undo the edits."""
     originals: dict[Path, str | None] = {}
@@ -87,17 +117,7 @@ def record(project: Project, recipe: Recipe, folder: Path, out: Path) -> None:
         command = recipe.command or project.command
         command = command.replace("{v}", project.verbose if mode == "verbose" else "")
         output, status = run(command, folder, terminal=mode == "pty")
-        output = anonymise(output, folder)
-        print(f"{name}: exit {status}, {len(output)} bytes", file=sys.stderr)
-        (out / f"{name}.log").write_bytes(output)
-        if status != 0 and (lines := label(output, recipe.evidence)):
-            entry = {
-                "id": name,
-                "project": project.name,
-                "evidence": [*lines.values()],
-                "lines": [*lines],
-            }
-            (out / f"{name}.json").write_text(json.dumps(entry) + "\n")
+        save(out, name, anonymise(output, folder), status, recipe.evidence)
     for path, text in originals.items():
         if text is None:
             path.unlink()
@@ -106,12 +126,16 @@ def record(project: Project, recipe: Recipe, folder: Path, out: Path) -> None:
 
 
 def main() -> None:
-    """Record the projects named on the command line, or all of them."""
+    """Record the projects and scripts named on the command line, or all that training uses."""
     if len(sys.argv) < 2:
         raise SystemExit(__doc__)
     out = Path(sys.argv[1]).resolve()
+    names = sys.argv[2:] or ["tuning", *(project.name for project in PROJECTS)]
+    for script in sorted(SCRIPTS.glob("*/*.sh")):
+        if script.parent.name in names or script.stem in names:
+            record_script(script, out)
     for project in PROJECTS:
-        if project.name in sys.argv[2:] or not sys.argv[2:]:
+        if project.name in names:
             folder = out / "projects" / project.name
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)

@@ -1,0 +1,1 @@
+cat "$(python -c 'import subprocess; print(subprocess.__file__)')"

@@ -1,0 +1,1 @@
+cat /usr/share/common-licenses/GPL-3

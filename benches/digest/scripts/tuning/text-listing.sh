@@ -1,0 +1,1 @@
+ls -lR /usr/include/linux
