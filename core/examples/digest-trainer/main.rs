@@ -15,6 +15,8 @@ use std::path::Path;
 use corpus::Case;
 
 const FOLDS: usize = 5;
+/// How many times the projects are dealt into folds. One deal alone moves recall by a point.
+const DEALS: u64 = 3;
 const REPLY_BYTES: [usize; 3] = [2048, 4096, 8192];
 /// What a reply takes around its digest, rounded up.
 const FRAME_BYTES: usize = 256;
@@ -33,28 +35,53 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 }
 
-/// Digests each log with a model that never saw its project. Prints the scores of each set, and
-/// leaves the digests in `out` to be read.
+/// One way to deal the projects into folds, and for each fold the model that never saw it.
+struct Deal {
+    folds: Vec<usize>,
+    models: Vec<Vec<u8>>,
+}
+
+impl Deal {
+    fn new(sets: &[Vec<Case>], seed: u64) -> Self {
+        let cases = || sets.iter().flatten();
+        let last = cases().map(|case| case.project).max().unwrap_or(0);
+        let mut folds: Vec<_> = (0..=last).map(|project| project % FOLDS).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut folds);
+        let without = |fold| boost::train(cases().filter(|case| folds[case.project] != fold));
+        Self { models: (0..FOLDS).map(without).collect(), folds }
+    }
+
+    fn model_for(&self, case: &Case) -> &[u8] {
+        &self.models[self.folds[case.project]]
+    }
+}
+
+/// Digests each log with models that never saw its project. Prints the scores of each set, and
+/// leaves the models, and the digests of the last deal, in `out`.
 fn validate(sets: &[Vec<Case>], names: &[String], out: &Path) -> Result<(), Box<dyn Error>> {
-    let fold_of = |case: &Case| case.project % FOLDS;
-    let without = |fold| boost::train(sets.iter().flatten().filter(|case| fold_of(case) != fold));
     fs::create_dir_all(out)?;
-    let models: Vec<_> = (0..FOLDS).map(without).collect();
+    let deals: Vec<_> = (0..DEALS).map(|seed| Deal::new(sets, seed)).collect();
+    for (fold, model) in deals.iter().flat_map(|deal| &deal.models).enumerate() {
+        fs::write(out.join(format!("model-{fold}.bin")), model)?;
+    }
     for (cases, name) in sets.iter().zip(names) {
         for reply_bytes in REPLY_BYTES {
             let (mut hits, mut recalls, mut sizes) = (0.0, 0.0, Vec::new());
             for case in cases {
-                let digest = case.text.digest(&models[fold_of(case)], reply_bytes - FRAME_BYTES);
-                let recall = case.recall(&digest);
-                hits += f64::from(u8::from(recall > 0.0));
-                recalls += recall;
-                sizes.push(digest.len());
-                let report = format!("recall {recall:.2}\n{digest}");
+                let mut report = String::new();
+                for deal in &deals {
+                    let digest = case.text.digest(deal.model_for(case), reply_bytes - FRAME_BYTES);
+                    let recall = case.recall(&digest);
+                    hits += f64::from(u8::from(recall > 0.0));
+                    recalls += recall;
+                    sizes.push(digest.len());
+                    report = format!("recall {recall:.2}\n{digest}");
+                }
                 fs::write(out.join(format!("{}.{reply_bytes}.txt", case.id)), report)?;
             }
             sizes.sort_unstable();
-            let logs = cases.len() as f64;
-            let (hit, recall, median) = (hits / logs, recalls / logs, sizes[sizes.len() / 2]);
+            let count = sizes.len() as f64;
+            let (hit, recall, median) = (hits / count, recalls / count, sizes[sizes.len() / 2]);
             println!(
                 "{name} {reply_bytes}: hit {hit:.3}, recall {recall:.3}, median {median} bytes"
             );

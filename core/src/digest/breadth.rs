@@ -1,5 +1,9 @@
 //! Puts each different failure in brief before any at length, and folds floods of one failure.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
 use super::lines::Lines;
 use super::repeats::{self, Standing, standings};
 use super::reports::Report;
@@ -11,7 +15,8 @@ const ESSENTIAL_WORTH: f32 = 0.03;
 /// What the new errors of each gravity share, whatever the model makes of them.
 const UNSCORED_WORTH: f32 = 0.15;
 /// The traits of a line that may bear on a failure, wherever it stands.
-const SPEAKS: Traits = ALARMS | LOUD | ASSERT | PROBLEM | LOCATION | TOTALS | EXIT | ITEM | COMMAND;
+pub const SPEAKS: Traits =
+    ALARMS | LOUD | ASSERT | PROBLEM | LOCATION | TOTALS | EXIT | ITEM | COMMAND;
 
 /// Adjusts `worth` report by report. `totals` is what the model gave each report.
 pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
@@ -23,15 +28,24 @@ pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
     // The plainer the cause, the less the lines that report nothing are worth.
     let doubt = (1.0 - explained).powi(2).max(0.05);
     for (line, worth) in lines.iter().zip(worth.iter_mut()) {
-        if line.needs.is_none() && !line.is(SPEAKS) {
+        if !line.is(IN_REPORT) && (!line.is(SPEAKS) || line.is(FRAME | SOURCE)) {
             *worth *= doubt;
+        } else if !line.is(IN_REPORT | LOUD | TOTALS | EXIT | LOCATION) {
+            *worth *= doubt.sqrt();
         }
     }
 
+    let mut told_later = lines.reports.iter().filter(|report| report.message.is_some()).count();
     for (index, report) in lines.reports.iter().enumerate() {
         let (start, kind, tool) =
             (report.lines.start, relations.kind[index], relations.tool[index]);
-        let mut factor = relations.novelty(lines, index);
+        let novelty = relations.novelty(lines, index);
+        let mut factor = novelty;
+        told_later -= usize::from(report.message.is_some());
+        if report.is_named && report.lines.len() == 1 && told_later > 5 {
+            // Runners announce each failed test, and then name it again above its details.
+            factor *= 0.05;
+        }
         if lines[start].is(CAUTION) && explained > 0.15 {
             factor *= 0.1;
         } else if !report.is_named && report.lines.len() > 1 {
@@ -39,7 +53,7 @@ pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
             factor /= 1.0 + 0.1 * tool.earlier;
         }
         worth[start] *= factor;
-        let detail = factor / (1.0 + 0.3 * tool.earlier.min(8.0));
+        let detail = factor * novelty.sqrt() / (1.0 + 0.3 * tool.earlier.min(8.0));
         worth[start + 1..report.lines.end].iter_mut().for_each(|worth| *worth *= detail);
         if let Some(file) = lines[start].needs {
             // A file's name comes along with its messages, and says nothing without them.
@@ -58,7 +72,12 @@ pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
 
 fn is_error(lines: &Lines, report: &Report) -> bool {
     let headline = &lines[report.lines.start];
-    (headline.is(LOUD) || report.is_named) && !headline.is(RELAY | CAUTION)
+    // A rule can also head a part that tells of no failure.
+    let speaks = || {
+        !headline.is(RULE)
+            || lines[report.lines.clone()].iter().any(|line| line.is(SPEAKS & !LOCATION))
+    };
+    (headline.is(LOUD | DIAGNOSTIC) || report.is_named && speaks()) && !headline.is(RELAY | CAUTION)
 }
 
 /// The least worth of each report. Crashes, reports that name a test or a place, and other errors
@@ -77,6 +96,14 @@ fn claims(lines: &Lines, relations: &Relations) -> Vec<f32> {
 
 fn favour_essentials(lines: &Lines, report: &Report, share: f32, worth: &mut [f32]) {
     report.essentials(lines).into_iter().for_each(|at| worth[at] += share);
+    // A shell that traces its commands shows which one failed.
+    let start = report.lines.start;
+    if lines.follows(start)
+        && !lines[start - 1].is(IN_REPORT)
+        && lines[start - 1].body.starts_with("+ ")
+    {
+        worth[start - 1] += share;
+    }
     if let Some(message) = report.message {
         // The name comes along with the message, and is of little use without it.
         let moved = 0.7 * worth[report.lines.start];
@@ -84,7 +111,7 @@ fn favour_essentials(lines: &Lines, report: &Report, share: f32, worth: &mut [f3
         worth[message] += moved;
         // A message of a new shape is a different failure, which comes before any detail.
         if lines.shapes[message].earlier == 0 {
-            worth[message] += 4.0 * share;
+            worth[message] += 16.0 * share;
         }
     }
 }
@@ -112,8 +139,8 @@ impl Relations {
                 u64::from(lines.wordings[at].first + 1) << 32 | u64::from(message)
             }
         });
-        let cause =
-            by(&|report, at| report.message.map_or(at as u64, |at| lines.copies[at].first.into()));
+        let words = |at: usize| FixedState::default().hash_one(lines[at].text.replace(' ', ""));
+        let cause = by(&|report, at| report.message.map_or(at as u64, words));
         let tool = by(&|report, at| {
             let form = lines[at].traits & (LOUD | RULE | ITEM | LOCATION | IN_FAILED_STEP);
             let form = form << 9 | u64::from(lines[at].indent) << 1 | u64::from(report.is_named);
@@ -125,21 +152,21 @@ impl Relations {
     /// How much the report at `index` adds to those before it, from 0 to 1.
     fn novelty(&self, lines: &Lines, index: usize) -> f32 {
         let (report, kind, cause) = (&lines.reports[index], self.kind[index], self.cause[index]);
-        let is_copy = |at: usize| lines.copies[at].earlier > 0;
+        let is_copy = |at: usize| lines.copies[at].count > 1;
         let start = report.lines.start;
-        if kind.is_flood {
+        let novelty = if kind.is_flood {
             1.0 / (1.0 + 3.0 * kind.earlier.powi(3))
         } else if cause.is_flood {
             1.0 / (1.0 + cause.earlier.powi(2))
-        } else if kind.earlier > 0.0
-            && lines[start].words > 1
-            && is_copy(start)
-            && report.message.is_some_and(is_copy)
-        {
-            // Some runners print each failure again at the end.
-            0.05
         } else {
             1.0 / (1.0 + 0.2 * kind.earlier)
-        }
+        };
+        // Some runners print each failure again at the end.
+        let detail = report.message.or_else(|| lines.below(start).next());
+        let is_reprint = kind.earlier > 0.0
+            && lines[start].words > 1
+            && is_copy(start)
+            && detail.is_some_and(|at| report.lines.contains(&at) && is_copy(at));
+        if is_reprint { novelty.min(0.05) } else { novelty }
     }
 }

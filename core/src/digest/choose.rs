@@ -52,6 +52,7 @@ pub fn digest(lines: &Lines, worth: &[f32], budget: usize) -> String {
         top_up(&candidates, &mut chosen, budget, high / 4.0, size);
     }
     let mut quotes = quotes(&candidates, &chosen);
+    drop_loose_blanks(lines, &mut quotes);
     if quotes.is_empty() {
         // Not even the best line fits with its headline, so it goes alone.
         let best = candidates.iter().max_by(|a, b| a.worth.total_cmp(&b.worth));
@@ -61,6 +62,17 @@ pub fn digest(lines: &Lines, worth: &[f32], budget: usize) -> String {
     Some(quote::write(lines, &quotes))
         .filter(|text| escaped_len(text) <= budget)
         .unwrap_or_default()
+}
+
+/// An empty line is only there to join two others.
+fn drop_loose_blanks(lines: &Lines, quotes: &mut Vec<Quote>) {
+    let has_text = |quote: &Quote| !lines[quote.index].is(BLANK);
+    let blocks = quotes.chunk_by(|a, b| b.index == a.index + 1 && lines.follows(b.index));
+    let trimmed = blocks.flat_map(|block| match block.iter().position(has_text) {
+        Some(first) => &block[first..=block.iter().rposition(has_text).unwrap_or(first)],
+        None => &[],
+    });
+    *quotes = trimmed.copied().collect();
 }
 
 /// The lines that could be chosen: those worth their bytes, and those that could join two of them.

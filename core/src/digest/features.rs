@@ -71,6 +71,7 @@ impl Features {
         features.add_own(lines, &traits);
         features.add_surroundings(&traits, &strides);
         features.add_blocks(lines);
+        features.add_reports(lines);
         features.add_steps(lines, &traits, &strides);
         features
     }
@@ -112,7 +113,7 @@ impl Features {
         self.add(lines.iter().map(|line| level(line.text.len().min(9999) as u32 / 4)));
         self.add(lines.iter().map(|line| level(line.indent.into())));
         self.add(lines.iter().map(|line| level(line.words.into())));
-        for repeats in [&lines.shapes, &lines.wordings, &lines.copies] {
+        for repeats in [&lines.shapes, &lines.wordings, &lines.patterns, &lines.copies] {
             self.add(repeats.iter().map(|repeat| level(repeat.count)));
             self.add(repeats.iter().map(|repeat| level(repeat.earlier)));
         }
@@ -208,6 +209,22 @@ impl Features {
         self.add(lines.iter().map(|line| gravity(line.traits)));
     }
 
+    /// Adds where a line stands in its report, and what that report is like.
+    fn add_reports(&mut self, lines: &Lines) {
+        let mut places = vec![[0; 4]; lines.len()];
+        for report in &lines.reports {
+            let (start, size) = (report.lines.start, level(report.lines.len() as u32));
+            let kind = 1 + u8::from(report.is_specific) + u8::from(report.is_named);
+            let earlier = level(lines.shapes[report.message.unwrap_or(start)].earlier);
+            for (depth, place) in (1..).zip(&mut places[report.lines.clone()]) {
+                *place = [kind, size, earlier, level(depth)];
+            }
+        }
+        for part in 0..4 {
+            self.add(places.iter().map(|place| place[part]));
+        }
+    }
+
     /// Adds where a line stands in the step that failed. Without marks of steps, the whole text is
     /// that step, so the output of a local command looks like a step of a CI job.
     fn add_steps(&mut self, lines: &Lines, traits: &[Traits], strides: &[u32]) {
@@ -260,7 +277,7 @@ fn gravity(traits: Traits) -> u8 {
         () if is(LOUD) && is(FAIL | FATAL | ASSERT) => 9,
         () if is(LOUD) => 8,
         () if is(CAUTION) => 2,
-        () if is(ASSERT | ITEM) => 7,
+        () if is(ASSERT | ITEM | DIAGNOSTIC) => 7,
         () if is(ALARMS) => 6,
         () if is(PROBLEM | TIMEOUT) => 4,
         () if is(PASS | PROGRESS) => 0,

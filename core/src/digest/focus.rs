@@ -77,7 +77,8 @@ impl Focus {
         }
         for (index, score) in scores.iter_mut().enumerate() {
             // Among many matches, those that already mattered and those that say something new win.
-            let novelty = 1.0 / (1 + lines.shapes[index].earlier) as f32;
+            let earlier = lines.shapes[index].earlier.max(lines.patterns[index].earlier / 2);
+            let novelty = 1.0 / (1.0 + earlier as f32).powi(2);
             *score = score.powi(2) * (novelty + 100.0 * worth[index].min(0.05));
         }
         let total: f32 = scores.iter().sum();
@@ -88,6 +89,11 @@ impl Focus {
                 let belongs = lines[below].indent > lines[index].indent;
                 worth[below] += share * if belongs { 0.1 } else { 0.005 } / (1 << distance) as f32;
             }
+        }
+        // Whoever asks for a failed test wants to know why it failed.
+        for report in lines.reports.iter().filter(|report| scores[report.lines.start] > 0.0) {
+            let share = 0.2 * WORTH * scores[report.lines.start] / total;
+            report.essentials(lines).into_iter().for_each(|index| worth[index] += share);
         }
         total > 0.0
     }

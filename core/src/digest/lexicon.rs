@@ -3,7 +3,7 @@
 use super::traits::*;
 
 const CLASSES: [(Traits, &str); 17] = [
-    (ERROR, "error errors err errored"),
+    (ERROR, "error errors err errored fehler erreur errore erro"),
     (FAIL, "fail failed failure failures failing fails"),
     (
         FATAL,
@@ -27,7 +27,7 @@ const CLASSES: [(Traits, &str); 17] = [
     ),
     (NEGATION, "not no never doesn didn isn wasn won nothing none"),
     (TIMEOUT, "timeout timed stalled hung deadline"),
-    (WARNING, "warning warnings warn deprecated deprecation"),
+    (WARNING, "warning warnings warn deprecated deprecation warnung avertissement aviso avviso"),
     (PASS, "ok pass passed passing passes success successful successfully succeeded done"),
     (
         PROGRESS,

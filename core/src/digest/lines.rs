@@ -10,7 +10,7 @@ use super::repeats::{self, COMPARED_BYTES, Repeat};
 use super::reports::{self, Report};
 use super::sieve::{Excerpt, Kept};
 use super::traits::{self, *};
-use super::{Severity, steps};
+use super::{Severity, prefix, steps};
 
 /// A line longer than this is searched for further pieces to quote.
 const LONG_BYTES: usize = 400;
@@ -24,6 +24,10 @@ pub struct Line<'a> {
     pub number: u64,
     /// What may be quoted: no CI time stamp and no trailing space.
     pub text: &'a str,
+    /// The text after its prefix and its indentation.
+    pub body: &'a str,
+    /// How many bytes of `text` a quote needs to reach its alarm or its match of the focus.
+    pub reach: usize,
     /// The bytes of the line before `text`, if it is a later piece.
     pub before: u64,
     /// The bytes of the line after `text`.
@@ -42,6 +46,7 @@ pub struct Line<'a> {
     pub needs: Option<usize>,
     shape: u64,
     wording: u64,
+    pattern: u64,
 }
 
 impl Line<'_> {
@@ -54,7 +59,7 @@ impl Line<'_> {
     /// Whether it says something of its own, so that its repeats can fold into a count.
     #[inline]
     pub fn is_message(&self) -> bool {
-        self.is(LOUD | CAUTION) && self.words > 1 && !self.is(RULE)
+        self.is(LOUD | CAUTION | DIAGNOSTIC) && self.words > 1 && !self.is(RULE)
             || self.is(LOCATION) && self.words > 2 && !self.is(FRAME | SOURCE)
     }
 }
@@ -68,6 +73,8 @@ pub struct Lines<'a> {
     pub shapes: Vec<Repeat>,
     /// Repeats that have the same letters.
     pub wordings: Vec<Repeat>,
+    /// Repeats that have the same first word and the same punctuation.
+    pub patterns: Vec<Repeat>,
     /// Exact repeats, indentation aside.
     pub copies: Vec<Repeat>,
     /// The failures and warnings that the lines report.
@@ -104,6 +111,7 @@ impl<'a> Lines<'a> {
             reports: reports::find(&mut lines),
             shapes: repeats::group(lines.iter().map(|line| line.shape)),
             wordings: repeats::group(lines.iter().map(|line| line.wording)),
+            patterns: repeats::group(lines.iter().map(|line| line.pattern)),
             copies: repeats::group(lines.iter().map(exact)),
             lines,
             kept,
@@ -167,6 +175,7 @@ fn split<'a>(excerpt: &'a Excerpt, kept: &Kept, lines: &mut Vec<Line<'a>>) {
                 // The tally saw the line with its stamp.
                 line.shape = repeats::shape(whole.as_bytes());
             }
+            line.reach = reach(&line, kept);
             lines.push(line);
         };
         if whole.len() <= LONG_BYTES && column == 0 {
@@ -188,6 +197,18 @@ fn split<'a>(excerpt: &'a Excerpt, kept: &Kept, lines: &mut Vec<Line<'a>>) {
             add(start, starts.get(index + 1).copied().unwrap_or(whole.len()));
         }
     }
+}
+
+/// A logger's fields can fill the start of a line, so a quote runs on past the word that it is for.
+fn reach(line: &Line, kept: &Kept) -> usize {
+    if line.text.len() <= 2 * LEAD_BYTES {
+        return 0;
+    }
+    let start = &line.text[..line.text.floor_char_boundary(LONG_BYTES)];
+    let is_logged = line.is(LOUD | CAUTION) && repeats::has_fields(start.as_bytes());
+    let alarm = is_logged.then(|| alarm::find(start.as_bytes(), 0..start.len())).flatten();
+    let matched = kept.focus.as_ref().and_then(|focus| focus.find(start));
+    alarm.map(|(_, stem)| stem.end).max(matched).map_or(0, |at| at + LEAD_BYTES)
 }
 
 /// Where the pieces of a long line start: just before each alarm or match of the focus that a
@@ -229,53 +250,27 @@ fn describe(text: &str) -> Line<'_> {
     let start = &text[..text.floor_char_boundary(COMPARED_BYTES)];
     let plain;
     let message = if start.contains("^[") {
-        plain = without_spelled_escapes(start);
+        plain = prefix::without_spelled_escapes(start);
         &plain
     } else {
         start
     };
-    let (level, message) = split_prefix(message);
+    let (level, message) = prefix::split(message);
     let body = message.trim_ascii_start();
     let spaces = message[..message.len() - body.len()].bytes();
     let indent: usize = spaces.map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
     let description = traits::describe(body.trim_ascii_end());
     Line {
         text,
+        body: if start.ends_with(body) { &text[start.len() - body.len()..] } else { text },
         indent: indent.min(255) as u8,
         words: description.words,
         traits: description.traits | if body.is_empty() { 0 } else { level },
         shape: repeats::shape(start.as_bytes()),
         wording: description.wording,
+        pattern: if description.pattern == 0 { description.wording } else { description.pattern },
         ..Line::default()
     }
-}
-
-/// Drops colour codes whose escape character is spelled `^[`.
-fn without_spelled_escapes(text: &str) -> String {
-    let mut parts = text.split("^[[");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once(char::is_alphabetic).map_or("", |(_, rest)| rest));
-    std::iter::once(first).chain(rest).collect()
-}
-
-/// Splits off leading times and log levels in brackets, so that the form of the message shows.
-/// Returns the traits of the level.
-fn split_prefix(mut text: &str) -> (Traits, &str) {
-    let mut traits = 0;
-    while let Some((tag, rest)) = text.strip_prefix('[').and_then(|text| text.split_once(']')) {
-        let is = |names: &[&str]| names.iter().any(|name| tag.eq_ignore_ascii_case(name));
-        if is(&["error"]) {
-            traits |= ERROR | LOUD;
-        } else if is(&["warn", "warning"]) {
-            traits |= WARNING | CAUTION;
-        } else if !is(&["info"])
-            && !tag.bytes().all(|b| b.is_ascii_digit() || b":.-TZ ".contains(&b))
-        {
-            break;
-        }
-        text = rest.strip_prefix(' ').unwrap_or(rest);
-    }
-    (traits, text)
 }
 
 fn apply_declarations(excerpt: &Excerpt, lines: &mut [Line]) {

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, Lines};
 use super::samples::{SUBJECT, heading_mark};
-use super::traits::{BLANK, LOUD};
+use super::traits::{BLANK, LOUD, OPENS};
 
 /// What the digest takes at most, for a text with headings and for one without.
 const WITH_HEADINGS_BYTES: usize = 2000;
@@ -40,7 +40,7 @@ pub fn worth(lines: &Lines) -> (Vec<f32>, usize) {
         }
         return (worth, WITH_HEADINGS_BYTES);
     }
-    let blocks: Vec<_> = lines.with_text().filter(|&at| opens_block(&lines[at])).collect();
+    let blocks: Vec<_> = lines.with_text().filter(|&at| opens_block(lines, at)).collect();
     if blocks.len() > 3 {
         spread(&mut worth, blocks.into_iter(), 0.02);
         return (worth, PLAIN_BYTES);
@@ -62,10 +62,34 @@ fn spread(worth: &mut [f32], indexes: impl Iterator<Item = usize>, weight: f32) 
     }
 }
 
-/// Whether a line starts a definition at the top level of code, or a folder in a listing.
-fn opens_block(line: &Line) -> bool {
-    let starts = |c: char| c.is_alphabetic() || matches!(c, '/' | '.');
-    line.text.starts_with(starts) && line.text.ends_with([':', '{', '('])
+/// Whether the line `at` starts a definition at the top level of code, a section of a manual, or
+/// a folder in a listing.
+fn opens_block(lines: &Lines, at: usize) -> bool {
+    let line = &lines[at];
+    let is_in_prose = lines.follows(at) && lines[at - 1].words > 3 && lines[at - 1].indent == 0;
+    let is_title = || {
+        !line.text.contains(char::is_lowercase)
+            && lines.below(at).next().is_some_and(|next| lines[next].indent > 0)
+    };
+    let is_statement = matches!(
+        line.text.split([' ', ':']).next(),
+        Some("if" | "elif" | "else" | "try" | "except")
+    );
+    line.text.starts_with(|c: char| c.is_alphabetic() || matches!(c, '/' | '.'))
+        && !is_statement
+        && (line.text.ends_with(['{', '(']) || !is_in_prose && (line.is(OPENS) || is_title()))
+}
+
+/// Whether nearly all lines have as many commas, or tabs, as the first, which names the columns.
+pub fn is_table(lines: &Lines) -> bool {
+    [',', '\t'].into_iter().any(|mark| {
+        let count = |line: &Line| line.text.matches(mark).count();
+        let header = lines.first().filter(|line| !line.text.contains([':', '{']));
+        header.map(count).is_some_and(|columns| {
+            columns > 1
+                && lines.iter().filter(|line| count(line) < columns).count() * 10 < lines.len()
+        })
+    })
 }
 
 /// Whether the text is a unified diff from its start, and reports no failure beside that.

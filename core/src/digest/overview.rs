@@ -13,14 +13,18 @@ pub fn is_log(lines: &Lines) -> bool {
     if lines.iter().any(|line| line.declared.is_some()) {
         return true;
     }
-    if !outline::headings(lines).is_empty() {
+    if !outline::headings(lines).is_empty() || outline::is_table(lines) {
         return false;
     }
     let more_than_one_in = |share: usize, wanted: fn(&Line) -> bool| {
         lines.iter().filter(|line| wanted(line)).count() * share > lines.len()
     };
     let is_code = |line: &Line| line.text.ends_with([';', '{']) && !line.is(SOURCE);
-    let reports = |line: &Line| line.is(CAUTION | STEP_FAILED) || is_error(line);
+    // Code, settings and manuals speak of errors too, but in their indented parts.
+    let is_nested = more_than_one_in(2, |line| line.indent > 0);
+    let reports = |line: &Line| {
+        (line.indent == 0 || !is_nested) && (line.is(CAUTION | STEP_FAILED) || is_error(line))
+    };
     lines.with_text().rev().take(8).any(|index| is_result(&lines[index]))
         || !more_than_one_in(6, is_code) && lines.iter().any(reports)
         || more_than_one_in(4, |line| line.is(PROGRESS | PASS | CHATTER))
@@ -45,7 +49,12 @@ pub fn has_errors(lines: &Lines) -> bool {
 pub fn worth(lines: &Lines, outcome: Outcome) -> (Vec<f32>, usize) {
     let mut worth = vec![0.0; lines.len()];
     let last = lines.with_text().rev().filter(|&index| !lines[index].is(SETUP));
-    for (rank, index) in last.clone().take(5).enumerate() {
+    // The last of many warnings says no more than the first.
+    let is_repeat = |index: usize| {
+        let headline = lines[index].needs.filter(|&at| lines[at].is(CAUTION)).unwrap_or(index);
+        lines[headline].is(CAUTION) && lines.shapes[headline].earlier > 0
+    };
+    for (rank, index) in last.clone().take(5).enumerate().filter(|&(_, at)| !is_repeat(at)) {
         let line = &lines[index];
         if rank == 0 || !line.is(PASSED | RULE | CAUTION) && line.needs.is_none() {
             worth[index] += 1.0 / (1 << (2 * rank)) as f32;

@@ -31,7 +31,7 @@ fn shown<'a>(line: &Line<'a>, width: usize) -> &'a str {
     let indent = (text.len() - text.trim_ascii_start().len()).min(width);
     // A long path at the start leaves the message its room.
     let place = text[indent..].find(' ').filter(|_| line.is(LOCATION) && !line.is(FRAME));
-    let width = width.max(place.unwrap_or(0).min(width) + width * 3 / 4);
+    let width = width.max(place.unwrap_or(0).min(width) + width * 3 / 4).max(line.reach);
     let end = text[indent..].char_indices().nth(width).map_or(text.len(), |(at, _)| indent + at);
     let end = text.floor_char_boundary(end.min(indent + 2 * width));
     if text.len() - end <= 2 * CUT_BYTES { text } else { &text[..end] }

@@ -34,18 +34,26 @@ const KINDS: [u8; 256] = {
     kinds
 };
 
-/// In a line of JSON every word touches a quote, so there quotes only part words.
-const JSON_KINDS: [u8; 256] = {
+/// A message that is a field is in quotes, so there quotes only part words.
+const FIELD_KINDS: [u8; 256] = {
     let mut kinds = KINDS;
     kinds[b'"' as usize] = SPACE;
     kinds
 };
 
+/// Whether `line` starts as one of JSON or of logfmt does.
+#[inline]
+pub fn has_fields(line: &[u8]) -> bool {
+    matches!(line, [b'{', ..] | [b't', b'=', ..] | [b't', b's', b'=', ..])
+        || line.starts_with(b"time=")
+        || line.starts_with(b"level=")
+}
+
 /// A hash of a line's fixed words: those with no slash, no quote, and no number but a code such as
 /// `E0308`. It is 0 if there are none.
 pub fn shape(line: &[u8]) -> u64 {
     let (mut hash, mut settled, mut varies, mut in_code) = (0_u64, 0, 0, 0);
-    let kinds = if line.starts_with(b"{") { &JSON_KINDS } else { &KINDS };
+    let kinds = if has_fields(line) { &FIELD_KINDS } else { &KINDS };
     for &byte in &line[..line.len().min(COMPARED_BYTES)] {
         // Selects rather than branches: words end too irregularly to predict.
         let kind = kinds[usize::from(byte)];
@@ -109,7 +117,7 @@ pub fn standings(repeats: &[Repeat], worth: &[f32]) -> Vec<Standing> {
     let standings = repeats.iter().zip(worth).map(|(repeat, &worth)| {
         let (best, seen) = &mut groups[repeat.first as usize];
         let counts = worth >= 0.1 * *best;
-        let earlier = *seen + u32::from(!counts);
+        let earlier = if counts { *seen } else { repeat.earlier.max(*seen + 1) };
         *seen += u32::from(counts);
         Standing { earlier: earlier as f32, is_flood: repeat.count > FEW, best: *best }
     });

@@ -74,9 +74,12 @@ fn header_length(lines: &[Line]) -> Option<usize> {
         pair[1].number <= pair[0].number + 1 && !pair[1].text.starts_with("##[")
     });
     let length = 1 + inside.count();
-    let is_setting =
-        |line: &Line| matches!(line.text, "with:" | "env:") || line.text.starts_with("shell: ");
-    (length == 1 || lines[..length].iter().any(is_setting)).then_some(length)
+    (length == 1 || lines[..length].iter().any(ends_script)).then_some(length)
+}
+
+/// Whether `line` comes after the script in the header of a GitHub Actions step.
+pub fn ends_script(line: &Line) -> bool {
+    matches!(line.text, "with:" | "env:" | "##[endgroup]") || line.text.starts_with("shell: ")
 }
 
 /// Travis quotes a command in its verdict, which then takes as many lines as the command.

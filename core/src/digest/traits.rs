@@ -1,6 +1,7 @@
 //! Describes one line by the classes of its words and by its form.
 
 use super::alarm::{is_in_name, is_level};
+use super::form::{form, starts_with_place};
 use super::lexicon::{self, ends_with, key};
 
 /// A set of the constants of this module.
@@ -37,6 +38,8 @@ traits! {
     LOUD "Uses a word of failure as a label, as `error:` and `FAILED` do."
     CAUTION "Uses a word of warning as a label."
     PASSED "Reports one test or step as passed or skipped."
+    DIAGNOSTIC "Says something of a place in a file, in the form that compilers and linters use."
+    ASIDE "Is labelled as a note or a hint, and so goes with the message above it."
     LOCATION "Has a file and a line number."
     FRAME "Is a stack frame."
     LIBRARY "Points into a dependency or a runtime."
@@ -57,6 +60,7 @@ traits! {
     STEP_PASSED "Shows that the step above it passed."
     STEP_FAILED "Ends a step that failed."
     SETUP "Is the CI runner's own text."
+    IN_REPORT "Is the headline or a detail of a report."
     IN_FAILED_STEP "Is in a step that failed. A text without steps is one such step."
 }
 
@@ -70,6 +74,8 @@ pub struct Description {
     pub traits: Traits,
     /// A hash of its letters.
     pub wording: u64,
+    /// A hash of its first plain word and its punctuation, which one format string tends to fix.
+    pub pattern: u64,
     /// How many plain words it has, outside names and paths.
     pub words: u8,
 }
@@ -81,8 +87,12 @@ pub fn describe(text: &str) -> Description {
     }
     let mut line = read_words(text.as_bytes());
     line.traits |= form(text, line.traits);
-    if line.traits & (SOURCE | FRAME) != 0 {
+    if line.traits & (SOURCE | FRAME | ASIDE) != 0 {
         line.traits &= !(LOUD | CAUTION | TOTALS);
+    } else if line.traits & LOCATION != 0 && line.words > 1 && starts_with_place(text) {
+        line.traits |= DIAGNOSTIC;
+    } else if text.starts_with("E  ") && line.traits & (CAUTION | PROBLEM) != 0 {
+        line.traits = line.traits & !CAUTION | LOUD;
     }
     if line.traits & PASSED != 0 && line.traits & TOTALS == 0 {
         // The name of a test that passed can hold any word.
@@ -97,6 +107,9 @@ fn read_words(text: &[u8]) -> Description {
     while at < text.len() {
         if !text[at].is_ascii_alphabetic() {
             line.traits |= sign(text, at);
+            if !matches!(text[at], b'0'..=b'9' | b'_' | b'-' | b'.' | b'/' | b' ' | 0x80..) {
+                line.pattern = line.pattern.rotate_left(7) ^ u64::from(text[at]);
+            }
             at += 1;
             continue;
         }
@@ -108,12 +121,20 @@ fn read_words(text: &[u8]) -> Description {
         line.wording = (line.wording ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
         let class = lexicon::class(word);
         let in_name = is_in_name(text, start..at);
-        line.words += u8::from(!in_name);
-        if class == 0 {
-            line.traits |= unlisted_word(text, at, word, previous);
-        } else if !in_name {
-            line.traits |= listed_word(text, start, at, class);
+        if line.words == 0 && !in_name {
+            line.pattern = line.pattern.rotate_left(7) ^ word;
         }
+        line.words += u8::from(!in_name);
+        if class == NOTE && at - start == 4 && text.get(at) == Some(&b':') && line.words <= 2 {
+            line.traits |= if line.traits & (LOUD | CAUTION) == 0 { ASIDE } else { 0 };
+        }
+        let shown = match class {
+            0 => unlisted_word(text, at, word, previous),
+            _ if in_name => 0,
+            _ => listed_word(text, start, at, class),
+        };
+        // A failure stays one if its message is a warning's.
+        line.traits |= if line.traits & LOUD == 0 { shown } else { shown & !CAUTION };
         previous = word;
     }
     line
@@ -148,7 +169,8 @@ fn unlisted_word(text: &[u8], end: usize, word: u64, previous: u64) -> Traits {
     if ends_with(word, const { key("error") }) && text[end - 5] == b'E'
         || ends_with(word, const { key("exception") })
     {
-        return if ends_name() { EXCEPTION | label(LOUD) } else { 0 };
+        let is_code = previous == const { key("except") };
+        return if ends_name() && !is_code { EXCEPTION | label(LOUD) } else { 0 };
     }
     if ends_with(word, const { key("warning") }) {
         return label(WARNING | CAUTION);
@@ -206,6 +228,7 @@ fn listed_word(text: &[u8], start: usize, end: usize, class: Traits) -> Traits {
     }
     let is_label = capitals
         || matches!(after.first(), Some(b':' | b'[' | b']' | b'!'))
+        || after.starts_with(b" at ") && word[0].is_ascii_uppercase()
         || before.ends_with(b": ") && class & (ERROR | WARNING) != 0
         || before.ends_with(b"  ") && after.starts_with(b"  ")
         || before.ends_with(b"..")
@@ -231,6 +254,15 @@ fn count_beside(before: &[u8], word: &[u8], after: &[u8]) -> Option<bool> {
             return Some(number == b"0");
         }
     }
+    // A summary may give each count a line, as in `# fail 2`.
+    let number = after.strip_prefix(b":").unwrap_or(after).trim_ascii_start();
+    if matches!(word, b"fail" | b"pass")
+        && (1..after.len()).contains(&number.len())
+        && number.iter().all(u8::is_ascii_digit)
+        && !before.iter().any(u8::is_ascii_alphanumeric)
+    {
+        return Some(number == b"0");
+    }
     let before = before.strip_suffix(b" ")?;
     if before.ends_with(b"no") || before.ends_with(b"No") {
         return (plural && !word.starts_with(b"test")).then_some(true);
@@ -241,102 +273,3 @@ fn count_beside(before: &[u8], word: &[u8], after: &[u8]) -> Option<bool> {
     let stands_alone = matches!(rest.last(), None | Some(b' ' | b'(' | b'['));
     (counts && stands_alone && !number.is_empty()).then_some(number == b"0")
 }
-
-/// The traits that come from how a line starts and ends. `words` are those of its words.
-fn form(text: &str, words: Traits) -> Traits {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
-    let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
-    let bytes = text.as_bytes();
-    let mut traits = match bytes[bytes.len() - 1] {
-        b':' => OPENS,
-        b'.' | b'?' | b'!' if !text.ends_with("..") => SENTENCE,
-        _ => 0,
-    };
-    traits |= match bytes[0] {
-        b'=' | b'-' | b'_' | b'*' | b'#' | b'!' if bytes.starts_with(&[bytes[0]; 4]) => RULE,
-        b'-' if starts(&["--> "]) => SOURCE,
-        b'+' | b'-' | b'@' | b'<' => DIFF,
-        b'$' if starts(&["$ "]) => COMMAND,
-        b'>' if starts(&[">  "]) || has(&[" | "]) => SOURCE,
-        b'>' => COMMAND,
-        b'|' | b'^' | b'~' => SOURCE,
-        b'*' if starts(&["** ("]) || starts(&["** ", "*** "]) && words & ALARMS != 0 => LOUD,
-        b'*' => ITEM,
-        b'[' if starts(&["[+] ", "[PASS]", "[ OK ]", "[       OK ]"]) => PASS | PASSED,
-        b'[' if starts(&["[-] "]) => FAIL | LOUD,
-        b'E' if starts(&["E  "]) && has(&[" assert "]) => ERROR | ASSERT | LOUD,
-        b'E' if starts(&["E  "]) => ERROR | COMPARE,
-        b'#' if bytes.get(1).is_some_and(u8::is_ascii_digit) && has(&[" 0x"]) => FRAME,
-        b'a' | b'f' | b'F' if starts(&["at ", "from /", "File \""]) => FRAME,
-        b'0'..=b'9' => match text.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes() {
-            [b')' | b'.', b' ', ..] => ITEM,
-            [b' ', b'|', ..] => SOURCE,
-            [b':', b' ', ..] if has(&["::"]) => FRAME,
-            [b':', b'0'..=b'9', rest @ ..] if !rest.iter().take(3).any(|&b| b == b':') => LOCATION,
-            _ => 0,
-        },
-        0x80.. if starts(&["✓", "✔", "√", "✅", "․ "]) => PASS | PASSED,
-        0x80.. if text == "● Console" => CHATTER,
-        0x80.. if starts(&["✗", "✘", "✕", "✖", "×", "❌", "●", "⨯"]) => FAIL | LOUD,
-        0x80.. if starts(&["⚠"]) => WARNING | CAUTION,
-        0x80.. if starts(&["──", "━━", "⎯⎯", "├─", "┌─", "└─"]) => RULE,
-        _ => 0,
-    };
-    if (traits | words) & (FRAME | LOCATION) != 0 && has(&RUNTIMES) {
-        traits |= LIBRARY;
-    }
-    if words & (PROBLEM | FATAL) != 0 && words & WARNING == 0 && has(&UNLABELLED) {
-        traits |= ERROR | LOUD;
-    }
-    if words & (ALARMS | ADVICE) != 0 && has(&RELAYS) {
-        traits |= RELAY;
-    }
-    traits
-}
-
-/// What linkers and shells say in place of a label.
-const UNLABELLED: [&str; 8] = [
-    "undefined reference to",
-    "Undefined symbols",
-    "command not found",
-    ": not found",
-    ": No such file",
-    ": Permission denied",
-    "Segmentation fault",
-    "(core dumped)",
-];
-
-/// Where the frames of language runtimes and test runners point.
-const RUNTIMES: [&str; 14] = [
-    "(node:",
-    "__libc_",
-    "internal/",
-    "at java.",
-    "at jdk.",
-    "at sun.",
-    "at scala.",
-    "junit.",
-    "/rustc/",
-    "/gems/",
-    "/lib/python",
-    "/src/runtime/",
-    "/src/testing/",
-    "/usr/",
-];
-
-/// What build tools and package managers say after any failure.
-const RELAYS: [&str; 13] = [
-    "logging output",
-    "/_logs/",
-    "--stacktrace",
-    "stacktraces are turned on",
-    "] Error ",
-    "ELIFECYCLE",
-    "complete log",
-    "[Help 1]",
-    "e-run Maven",
-    "full stack trace",
-    "ore information about",
-    "not a problem with",
-    "Failed at the",
-];

@@ -1,5 +1,6 @@
 //! Digests of recorded tools and of made-up output, and the properties that every digest has.
 
+mod forms;
 mod made_up;
 mod recorded;
 
