@@ -10,7 +10,7 @@ use crate::json::escaped_len;
 
 /// A line worth less than this a byte is noise, even if a budget of 4 KB has room for it. A caller
 /// who gives a larger budget wants more, so the price falls as the budget grows.
-const LEAST_PRICE: f32 = 8e-6;
+const LEAST_PRICE: f32 = 5e-6;
 /// What starting a block costs on top of its gap mark, in bytes: less under a headline that is shown.
 const BLOCK_BYTES: usize = 70;
 const RESUME_BYTES: usize = 25;
