@@ -94,6 +94,13 @@ def release(held: list[Cover]) -> None:
                 cover.remove()
 
 
+def keep() -> list[Cover]:
+    """Put the hooks in place for good. It does not count as a running capture."""
+    held = hold()
+    release([])
+    return held
+
+
 def _can_cover(stream: object) -> bool:
     return type(getattr(stream, "__dict__", None)) is dict and hasattr(stream, "write")
 

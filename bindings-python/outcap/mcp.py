@@ -11,7 +11,7 @@ import sys
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from . import _native
+from . import _hooks, _native
 from ._prints import capture
 
 if TYPE_CHECKING:
@@ -88,6 +88,8 @@ def _chain_of(server: object) -> list[Any]:
 
 
 class _Middleware:
+    hooks: object = None
+
     def __init__(self, tools: Tools, secrets: Sequence[str] | None) -> None:
         self._tools, self._native, self._secrets = tools, tools._native, secrets
         self._prints = self._native.prints()
@@ -144,6 +146,8 @@ class _Middleware:
         """Call a tool, and take what it prints."""
         if self._prints == "none":
             return await call_next(context), ""
+        # The hooks stay in place, since setting and removing them would slow every call.
+        _Middleware.hooks = _Middleware.hooks or _hooks.keep()
         try:
             with capture(stderr=self._prints == "all", secrets=self._secrets) as captured:
                 result = await call_next(context)
