@@ -20,22 +20,22 @@ pub enum Alarm {
 
 use Alarm::{Label, Mention, Verdict, Warning};
 
-/// Parts of words, with the alarm that each raises in running text and as a label. The scan looks
-/// at the first four bytes of each, so these leave out a first letter that comes in either case.
+/// Starts of words, with the alarm that each raises in running text and as a label. The scan looks
+/// for what follows a `|`; the letter before it is checked afterwards, in either case.
 const STEMS: [(&str, Alarm, Alarm); 32] = [
-    ("rror", Mention, Label),
+    ("e|rror", Mention, Label),
     ("RROR", Label, Label),
     ("ERR!", Label, Label),
     ("fail", Mention, Label),
     ("Fail", Mention, Verdict),
     ("FAIL", Verdict, Verdict),
-    ("atal", Mention, Verdict),
+    ("f|atal", Mention, Verdict),
     ("FATAL", Verdict, Verdict),
     ("CRITICAL", Verdict, Verdict),
     ("panic", Label, Verdict),
-    ("xception", Mention, Label),
+    ("e|xception", Mention, Label),
     ("@@ -", Mention, Mention),
-    ("imed out", Label, Label),
+    ("t|imed out", Label, Label),
     ("warn", Warning, Warning),
     ("Warn", Warning, Warning),
     ("WARN", Warning, Warning),
@@ -44,12 +44,12 @@ const STEMS: [(&str, Alarm, Alarm); 32] = [
     ("No such", Label, Label),
     ("denied", Label, Label),
     ("refused", Mention, Label),
-    ("annot ", Mention, Mention),
+    ("c|annot ", Mention, Mention),
     ("Segmentation", Verdict, Verdict),
     ("Killed", Verdict, Verdict),
     ("Abort", Label, Verdict),
     ("undefined ref", Verdict, Verdict),
-    ("xited with", Label, Label),
+    ("e|xited with", Label, Label),
     ("✗ ", Verdict, Verdict),
     ("✕ ", Verdict, Verdict),
     ("✖ ", Verdict, Verdict),
@@ -69,7 +69,7 @@ enum Search {
 /// A search for the stems that can raise some alarm or a louder one.
 struct Scanner {
     search: Search,
-    alarms: Vec<(Alarm, Alarm)>,
+    stems: Vec<&'static (&'static str, Alarm, Alarm)>,
 }
 
 static ANY: LazyLock<Scanner> = LazyLock::new(|| Scanner::new(Warning));
@@ -78,16 +78,14 @@ static VERDICTS: LazyLock<Scanner> = LazyLock::new(|| Scanner::new(Verdict));
 impl Scanner {
     fn new(least: Alarm) -> Self {
         let wanted = || STEMS.iter().filter(|&&(_, _, as_label)| as_label >= least);
-        let stems = || wanted().map(|&(stem, ..)| stem);
+        let stems =
+            || wanted().map(|&(stem, ..)| stem.split_once('|').map_or(stem, |(_, rest)| rest));
         let search = packed::Searcher::new(stems()).map(Search::Vector).unwrap_or_else(|| {
             let mut builder = AhoCorasick::builder();
             builder.kind(Some(AhoCorasickKind::DFA)).match_kind(MatchKind::LeftmostFirst);
             Search::Plain(builder.build(stems()).expect("a few short patterns fit"))
         });
-        Self {
-            search,
-            alarms: wanted().map(|&(_, in_text, as_label)| (in_text, as_label)).collect(),
-        }
+        Self { search, stems: wanted().collect() }
     }
 }
 
@@ -107,7 +105,13 @@ fn scan(scanner: &Scanner, text: &[u8], mut range: Range<usize>) -> Option<(Alar
             Search::Vector(search) => search.find_in(text, range.clone().into()),
             Search::Plain(search) => search.find(Input::new(text).range(range.clone())),
         }?;
-        let (in_text, as_label) = scanner.alarms[found.pattern().as_usize()];
+        let &(stem, in_text, as_label) = scanner.stems[found.pattern().as_usize()];
+        if let [letter, b'|', ..] = stem.as_bytes()
+            && text[..found.start()].last().is_some_and(|byte| !byte.eq_ignore_ascii_case(letter))
+        {
+            range.start = found.end();
+            continue;
+        }
         let tail = text[found.end()..].iter().take(8).take_while(|b| b.is_ascii_alphabetic());
         let word = found.start()..found.end() + tail.count();
         let labels = matches!(text.get(word.end), Some(b':' | b'[' | b']' | b'!'));
@@ -166,6 +170,7 @@ mod tests {
         assert_eq!(alarm("test handles_error_3 ... FAILED"), Some(Verdict));
         assert_eq!(alarm(r#"{"level":"error","error":null}"#), Some(Label));
         assert_eq!(alarm("test handles_error_3 ... ok"), None);
+        assert_eq!(alarm("mirror: a, catalog: b"), None);
         assert_eq!(alarm("cc src/error.c std::error::Report"), None);
     }
 

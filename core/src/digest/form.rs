@@ -93,13 +93,19 @@ pub fn starts_with_place(text: &str) -> bool {
 
 /// Whether `text` is a function and then its place in brackets, or a place and then its function.
 fn is_call(text: &str) -> bool {
-    let Some((name, place)) = text.strip_suffix(')').and_then(|text| text.split_once(" (")) else {
-        return text.ends_with('\'') && text.contains(":in ") && !text.contains("': ");
-    };
-    let mut parts = place.rsplitn(3, ':');
-    name.split(' ').count() <= 2
-        && parts.by_ref().take(2).all(|part| part.parse::<u32>().is_ok())
-        && parts.next().is_some_and(|file| file.parse::<u32>().is_err() && !file.contains(' '))
+    match text.as_bytes() {
+        [.., b'\''] => text.contains(":in ") && !text.contains("': "),
+        [.., b'0'..=b'9', b')'] => {
+            text[..text.len() - 1].split_once(" (").is_some_and(|(name, place)| {
+                let is_number = |part: &str| part.parse::<u32>().is_ok();
+                let mut parts = place.rsplitn(3, ':');
+                name.split(' ').count() <= 2
+                    && parts.by_ref().take(2).all(is_number)
+                    && parts.next().is_some_and(|file| !is_number(file) && !file.contains(' '))
+            })
+        }
+        _ => false,
+    }
 }
 
 /// What linkers and shells say in place of a label.

@@ -51,6 +51,7 @@ impl Tally {
             let near = stem.start.saturating_sub(COMPARED_BYTES);
             let start = memrchr(b'\n', &text[near..stem.start]).map(|at| near + at + 1);
             let from = start.unwrap_or(if near == 0 { 0 } else { stem.start });
+            let is_in_run = from <= to + 1;
             to = end_of_line(stem.end);
             let kind = shape(&text[from..to]);
             let count = match self.0.get_mut(&kind).filter(|_| kind != 0) {
@@ -66,8 +67,8 @@ impl Tally {
                 }
             };
             best = best.max(rank(alarm, count));
-            // Alarms come in runs, and the known ones are counted without a search.
-            while to + 1 < size && text[to] == b'\n' {
+            // In a run of alarms, the known ones are counted without a search.
+            while is_in_run && to + 1 < size && text[to] == b'\n' {
                 let end = end_of_line(to + 1);
                 let kind = shape(&text[to + 1..end]);
                 let Some((alarm, count)) = self.0.get_mut(&kind).filter(|_| kind != 0) else {
