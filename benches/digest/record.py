@@ -6,7 +6,7 @@ A NAME is a project in recipes.py, a script in scripts/, or a folder of scripts.
 names its modes and, as patterns, the lines that a digest must show. They are model-labelled.
 
 Writes ID.log for each recipe and mode, and labels.jsonl with the lines that a digest must show.
-It needs each tool on the path, Node's packages on NODE_PATH, and the registries.
+It needs each tool on the path, Node's packages in a node_modules above OUT_DIR, and the registries.
 """
 
 import json

@@ -27,8 +27,13 @@ pub fn weigh_reports(lines: &Lines, totals: &[f32], worth: &mut [f32]) {
 
     // The plainer the cause, the less the lines that report nothing are worth.
     let doubt = (1.0 - explained).powi(2).max(0.05);
+    let mut report_end = None;
     for (line, worth) in lines.iter().zip(worth.iter_mut()) {
-        if !line.is(IN_REPORT) && (!line.is(SPEAKS) || line.is(FRAME | SOURCE)) {
+        report_end = if line.is(IN_REPORT) { Some(line.number) } else { report_end };
+        // A report can go on with more stacks, such as where memory was freed.
+        let is_stray =
+            line.is(FRAME | SOURCE) && report_end.is_none_or(|end| line.number > end + 12);
+        if !line.is(IN_REPORT) && (is_stray || !line.is(SPEAKS | FRAME | SOURCE)) {
             *worth *= doubt;
         } else if !line.is(IN_REPORT | LOUD | TOTALS | EXIT | LOCATION) {
             *worth *= doubt.sqrt();

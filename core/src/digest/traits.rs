@@ -74,7 +74,7 @@ pub struct Description {
     pub traits: Traits,
     /// A hash of its letters.
     pub wording: u64,
-    /// A hash of its first plain word and its punctuation, which one format string tends to fix.
+    /// A hash of its first word and its punctuation, which one format string tends to fix.
     pub pattern: u64,
     /// How many plain words it has, outside names and paths.
     pub words: u8,
@@ -103,7 +103,7 @@ pub fn describe(text: &str) -> Description {
 
 fn read_words(text: &[u8]) -> Description {
     let mut line = Description::default();
-    let (mut at, mut previous) = (0, 0);
+    let (mut at, mut previous, mut is_worded) = (0, 0, false);
     while at < text.len() {
         if !text[at].is_ascii_alphabetic() {
             line.traits |= sign(text, at);
@@ -121,7 +121,8 @@ fn read_words(text: &[u8]) -> Description {
         line.wording = (line.wording ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
         let class = lexicon::class(word);
         let in_name = is_in_name(text, start..at);
-        if line.words == 0 && !in_name {
+        if !is_worded && (!in_name || start == 0 && text.contains(&b' ')) {
+            is_worded = true;
             line.pattern = line.pattern.rotate_left(7) ^ word;
         }
         line.words += u8::from(!in_name);

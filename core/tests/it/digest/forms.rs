@@ -21,6 +21,9 @@ fn routine_lines_do_not_fill_the_budget() {
     let cause = "cp: 'key.pem' を stat できません: そのようなファイルはありません";
     let digest = digest(&format!("{copies}{cause}\n{copies}"), Failure);
     assert!(digest.contains(cause) && digest.len() < 1500, "{digest}");
+    let merges = lines(80, |n| format!("Auto-merging {}.txt", word(n)));
+    let digest = self::digest(&format!("{merges}CONFLICT in a.txt\n{merges}"), Failure);
+    assert!(digest.contains("CONFLICT") && digest.len() < 1500, "{digest}");
 }
 
 #[test]
