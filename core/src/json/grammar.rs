@@ -75,6 +75,17 @@ impl Grammar {
         usize::from(self.depth)
     }
 
+    /// Whether no further array or object may open.
+    #[inline(always)]
+    pub fn is_at_limit(&self) -> bool {
+        self.depth == self.max_depth
+    }
+
+    /// Goes on as after a value at `depth`, whose rest the caller has passed over.
+    pub fn return_to(&mut self, depth: usize) {
+        (self.depth, self.expect) = (depth as u8, self.after[depth]);
+    }
+
     #[inline]
     pub fn line(&self) -> u64 {
         self.line
@@ -205,7 +216,7 @@ impl Grammar {
 
     #[inline(always)]
     fn open(&mut self, cursor: &mut Cursor, first: Expect, next: Expect) -> Result<()> {
-        if self.depth == self.max_depth {
+        if self.is_at_limit() {
             return Err(codes::json_too_deep(MAX_DEPTH, self.line, self.column(cursor.at)));
         }
         self.depth += 1;

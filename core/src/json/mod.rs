@@ -12,6 +12,7 @@ pub(crate) use chunks::Chunks;
 pub(crate) use event::mend_surrogates;
 pub use event::{Event, Str};
 pub(crate) use grammar::{Cursor, Grammar};
+pub(crate) use scanner::texts;
 pub use scanner::{Scanner, compact, validate};
 pub use string::{escaped_len, prefix_within, write_escaped, write_string};
 pub use writer::{Writer, pretty, quote_unsafe_integers};

@@ -1,8 +1,11 @@
 //! Reads one JSON value that is in memory.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::{Cursor, Event, Grammar, mend_surrogates};
+use serde::de::IgnoredAny;
+
+use super::{Cursor, Event, Grammar, Str, mend_surrogates, token};
 use crate::error::Result;
 
 /// Levels that outcap's own shapes, such as a reply, may add around a payload.
@@ -57,6 +60,23 @@ impl<'a> Scanner<'a> {
         Ok(Some(&self.cursor.text[start..self.cursor.at]))
     }
 
+    /// Passes over the rest of the array or object that has just opened, however deep it nests.
+    pub(crate) fn skip_rest(&mut self) -> Result<()> {
+        let (start, outside) = (self.cursor.start, self.depth() - 1);
+        while self.depth() > outside {
+            let Err(error) = self.next_event() else { continue };
+            // serde_json has no limit on the depth of a value that it ignores.
+            let rest = serde_json::Deserializer::from_str(&self.cursor.text[start..]);
+            let mut values = rest.into_iter::<IgnoredAny>();
+            if !self.grammar.is_at_limit() || !matches!(values.next(), Some(Ok(_))) {
+                return Err(error);
+            }
+            self.cursor.at = start + values.byte_offset();
+            self.grammar.return_to(outside);
+        }
+        Ok(())
+    }
+
     /// How many arrays and objects are open.
     #[inline]
     pub fn depth(&self) -> usize {
@@ -65,9 +85,27 @@ impl<'a> Scanner<'a> {
 
     /// Where the latest event's token is in the text.
     #[inline]
-    pub fn span(&self) -> std::ops::Range<usize> {
+    pub fn span(&self) -> Range<usize> {
         self.cursor.start..self.cursor.at
     }
+}
+
+/// The place and the text of each key, string and number in checked JSON of any depth.
+pub(crate) fn texts(json: &str) -> impl Iterator<Item = (Range<usize>, Cow<'_, str>)> {
+    let (bytes, mut end) = (json.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start =
+            end + bytes[end..].iter().position(|b| matches!(b, b'"' | b'-' | b'0'..=b'9'))?;
+        let text = if bytes[start] == b'"' {
+            let found = token::string(bytes, start).ok()?;
+            end = found.end;
+            Str { raw: &json[start..end], escaped: found.escaped }.decode()
+        } else {
+            end = token::number(bytes, start).ok()?;
+            json[start..end].into()
+        };
+        Some((start..end, text))
+    })
 }
 
 /// Checks that `json` is one value within the depth limit.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Masker;
-use crate::json::{Event, Scanner, write_string};
+use crate::json::{texts, write_string};
 
 impl Masker {
     /// Masks each string, key and number of checked JSON apart, so that escapes hide nothing. A
@@ -12,17 +12,12 @@ impl Masker {
         if self.is_empty() {
             return json.into();
         }
-        let (mut scanner, mut out, mut copied) = (Scanner::framed(json), String::new(), 0);
-        while let Ok(Some(event)) = scanner.next_event() {
-            let text = match event {
-                Event::Key(string) | Event::String(string) => string.decode(),
-                Event::Number(number) => number.into(),
-                _ => continue,
-            };
+        let (mut out, mut copied) = (String::new(), 0);
+        for (place, text) in texts(json) {
             if let Cow::Owned(masked) = self.mask(&text) {
-                out.push_str(&json[copied..scanner.span().start]);
+                out.push_str(&json[copied..place.start]);
                 write_string(&mut out, &masked);
-                copied = scanner.span().end;
+                copied = place.end;
             }
         }
         if copied == 0 { json.into() } else { (out + &json[copied..]).into() }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::error::Result;
 use crate::json::{Event, Scanner, Str, write_string};
 
-/// Which parts of a value to open. Whatever it does not name stays text, however large.
+/// Which parts of a value to open. Whatever it does not name stays text, however large or deep.
 #[derive(Clone, Copy)]
 pub enum Shape {
     /// An object, and the members to open in turn.
@@ -80,12 +80,7 @@ impl<'a> Node<'a> {
                     node.children.push(Self::read(scanner, json, first, shape.within(""))?);
                 }
             }
-            (Event::StartObject | Event::StartArray, _) => {
-                let depth = scanner.depth();
-                while scanner.depth() >= depth {
-                    scanner.next_event()?;
-                }
-            }
+            (Event::StartObject | Event::StartArray, _) => scanner.skip_rest()?,
             _ => {}
         }
         node.text = &json[start..scanner.span().end];

@@ -261,6 +261,31 @@ fn a_wrong_configuration_says_what_is_wrong() {
 }
 
 #[test]
+fn results_of_any_depth_are_masked_and_bounded() {
+    let dir = TempDir::new().unwrap();
+    let tools = Tools::new(options(&dir, json!({ "secrets": ["hunter2"] }))).unwrap();
+    let mut proxy = Proxy::new(tools.into(), "other").unwrap();
+    proxy.client_wrote(&line(json!({ "id": 0, "method": "tools/list" })));
+    proxy.server_wrote(&line(json!({ "id": 0, "result": { "tools": [] } })));
+    let mut answer = |id: u32, depth| {
+        let tree = format!("{}\"hunter2\"{}", "{\"a\":[".repeat(depth), "]}".repeat(depth));
+        let request =
+            format!(r#""method":"tools/call","params":{{"name":"t","arguments":{tree}}}"#);
+        let result = format!(r#"{{"structuredContent":{tree},"content":[{}]}}"#, text("hunter2"));
+        proxy.client_wrote(format!("{{\"jsonrpc\":\"2.0\",{request},\"id\":{id}}}\n").as_bytes());
+        let line = format!("{{\"jsonrpc\":\"2.0\",\"result\":{result},\"id\":{id}}}\n");
+        let got = String::from_utf8(for_client(proxy.server_wrote(line.as_bytes()))).unwrap();
+        assert!(!got.contains("hunter2"), "at depth {depth}");
+        (line, got)
+    };
+    let (line, got) = answer(1, 200);
+    assert_eq!(got, line.replace("hunter2", "***"));
+    let (_, got) = answer(2, 100_000);
+    assert!(got.len() <= 4096 && said(&parse(&got)["result"]).contains("_output(id="), "{got}");
+    assert!(proxy.server_ended(Some(0), None, "").to_client.is_empty(), "no request is open");
+}
+
+#[test]
 fn secrets_are_masked_in_errors_notifications_and_the_log() {
     let dir = TempDir::new().unwrap();
     let tools = Tools::new(options(&dir, json!({ "secrets": ["hunter2"] }))).unwrap();

@@ -82,12 +82,6 @@ pub fn message_start(line: &[u8]) -> Option<usize> {
     likely.take(ATTEMPTS).find(|&at| message(&text(&line[at..])).is_some())
 }
 
-/// Whether a line that we cannot read may still be a message, which nests past our limit.
-pub fn is_too_deep(line: &str) -> bool {
-    line.contains("\"jsonrpc\"")
-        && Node::parse(line, Shape::Closed).is_err_and(|error| error.code == "NESTING_TOO_DEEP")
-}
-
 /// The [`key`] of the request that `message` answers, if it is a response.
 pub fn answered(message: &Node) -> Option<String> {
     message.get("id").filter(|_| message.get("method").is_none()).map(key)

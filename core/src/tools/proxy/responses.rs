@@ -90,9 +90,6 @@ impl Proxy {
                 .into_iter()
                 .for_each(|line| self.response(line.into_bytes().into(), moves));
         }
-        if frames::is_too_deep(text) {
-            return moves.to_client.extend(line);
-        }
         let (print, message) = line.split_at(frames::message_start(line).unwrap_or(line.len()));
         let print = print.strip_prefix("\u{feff}".as_bytes()).unwrap_or(print).trim_ascii_end();
         if !print.is_empty() {
