@@ -114,6 +114,12 @@ impl<'a> Rows<'a> {
                 return Err(codes::table_too_large(rows, found));
             }
         }
+        if table.headers.is_empty() {
+            // Objects without keys are still rows.
+            let count = table.len();
+            let (cells, ends) = (vec!["{}"; count], (1..=count).collect());
+            table = Self { headers: vec![VALUE.into()], cells, ends };
+        }
         Ok(table)
     }
 
