@@ -147,6 +147,23 @@ func TestAFailedCallKeepsItsOutputAndItsError(t *testing.T) {
 	has(t, jsonOf(result), `{"code":"GONE","message":"show: No task","guidance":"List them"`)
 }
 
+func TestWhatACallsLogIsToldLaterIsShown(t *testing.T) {
+	capture := must(outcap.NewCapture())
+	defer capture.Close()
+	prints := must(outcap.CapturePrints(t.Context(), func(ctx context.Context) error {
+		var kept *outcap.Log
+		must(capture.Execute(ctx, func(_ context.Context, log *outcap.Log) error {
+			kept = log
+			log.Raw("in the result")
+			return nil
+		}, opt.Secrets("hunter2")))
+		kept.Raw("late hunter2")
+		return nil
+	}))
+	defer prints.Close()
+	equal(t, prints.String(), "[stdout]\nlate ***\n")
+}
+
 func TestALargeCaptureIsDigested(t *testing.T) {
 	capture := silent(t)
 	for n := range 5000 {
