@@ -33,6 +33,7 @@ func TestRun(t *testing.T) {
 	equal(t, must(outcap.Run(t.Context(), shell("sleep 20"), opt.Timeout(time.Nanosecond))).Status().TimedOut, true)
 	fails(t, second(outcap.Run(t.Context(), []string{"no-such-program"})), "COMMAND_NOT_FOUND")
 	fails(t, second(outcap.Run(t.Context(), nil)), "INVALID_ARGUMENT")
+	has(t, second(outcap.Run(t.Context(), shell("true"), opt.Env("A=caf\xe9"))), "valid UTF-8")
 }
 
 func TestAContextEndsTheCommandAndKeepsItsOutput(t *testing.T) {

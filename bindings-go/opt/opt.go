@@ -3,8 +3,10 @@
 package opt
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // An Option is a snake-case name and a JSON value. The functions here make the known ones.
@@ -111,6 +113,10 @@ func Cwd(path string) Option { return Option{"cwd", path} }
 func Env(changes ...string) Option {
 	variables := map[string]any{}
 	for _, change := range changes {
+		if !utf8.ValidString(change) {
+			// JSON would alter it. As it is, the library refuses it.
+			return Option{"env", json.RawMessage(change)}
+		}
 		name, value, isSet := strings.Cut(change, "=")
 		if variables[name] = nil; isSet {
 			variables[name] = value

@@ -14,7 +14,7 @@ use crate::run::{Runner, on_own_thread};
 pub fn set_command(argv: Vec<String>) {
     // The host's own flags, such as --inspect, are not for the child; and Electron must act as Node.
     let env = [("NODE_OPTIONS", None), ("ELECTRON_RUN_AS_NODE", Some("1".to_owned()))];
-    let env = env.map(|(name, value)| (name.to_owned(), value)).into();
+    let env = env.map(|(name, value)| (name.into(), value.map(Into::into))).into();
     outcap::filter::set_command(Command { env, ..Command::new(argv) });
 }
 

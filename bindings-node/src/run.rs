@@ -1,12 +1,12 @@
 //! `run`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use napi::bindgen_prelude::{FromNapiValue, Object, ToNapiValue};
 use napi::{Env, Unknown};
 use napi_derive::napi;
 use outcap::error::codes;
-use outcap::process::{Cancel, Input};
+use outcap::process::{self, Cancel, Input};
 use outcap::run::{Run, RunOptions};
 
 use crate::boundary::{enter, options, pack, with_bytes};
@@ -65,17 +65,17 @@ impl Runner {
 
 /// Adds to `changes` how `process.env` differs from the real environment. In a Worker, and under
 /// Jest, it is a copy.
-fn inherit(variables: Vec<(String, String)>, changes: &mut BTreeMap<String, Option<String>>) {
+fn inherit(variables: Vec<(String, String)>, changes: &mut process::Env) {
     let mut variables = HashMap::<_, _>::from_iter(variables);
     for (name, real) in std::env::vars_os() {
         let Some(name) = name.to_str().filter(|name| !name.contains('=')) else { continue };
         let value = variables.remove(name);
         if value.as_deref() != Some(&real.to_string_lossy()) {
-            changes.entry(name.to_owned()).or_insert(value);
+            changes.entry(name.into()).or_insert(value.map(Into::into));
         }
     }
     for (name, value) in variables {
-        changes.entry(name).or_insert(Some(value));
+        changes.entry(name.into()).or_insert(Some(value.into()));
     }
 }
 

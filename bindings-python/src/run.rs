@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use outcap::error::codes;
-use outcap::process::{Cancel, Input};
+use outcap::options::OptionValue;
+use outcap::process::{Cancel, Env, Input};
 use outcap::run::{self, RunOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -32,12 +33,21 @@ impl Run {
     fn new(
         argv: &Bound<'_, PyAny>,
         input: Option<&Bound<'_, PyAny>>,
-        options: &Bound<'_, PyDict>,
+        keywords: &Bound<'_, PyDict>,
     ) -> PyResult<Self> {
         let py = argv.py();
         let argv = words(argv)
             .map_err(|_| raise(py, &codes::invalid_argument("argv", "a list of strings")))?;
-        let mut options: RunOptions = boundary::options(options)?;
+        let mut options: RunOptions = boundary::options(keywords)?;
+        // Options cross as JSON, which cannot carry the bytes that Python keeps as lone surrogates.
+        if options.cwd.is_some() {
+            let cwd = word(&keywords.as_any().get_item("cwd")?);
+            options.cwd = cwd.map(Into::into).ok().or(options.cwd);
+        }
+        if !options.env.is_empty() {
+            options.env = variables(keywords.as_any().get_item("env")?.cast()?)
+                .map_err(|_| raise(py, &codes::invalid_option("env", Env::expected())))?;
+        }
         if let Some(input) = input {
             let wrong = || raise(py, &codes::invalid_option("input", "a string or bytes"));
             options.input = Input::Bytes(boundary::bytes(input)?.ok_or_else(wrong)?.into());
@@ -72,11 +82,18 @@ impl Run {
     }
 }
 
-/// Strings, bytes and paths. One string is not taken for a list of its characters.
+/// A string, bytes or a path, as the OS takes it.
+fn word(value: &Bound<'_, PyAny>) -> PyResult<OsString> {
+    let decoded = |_| value.py().import("os")?.call_method1("fsdecode", (value,))?.extract();
+    value.extract().or_else(decoded)
+}
+
+/// One string is not taken for a list of its characters.
 fn words(argv: &Bound<'_, PyAny>) -> PyResult<Vec<OsString>> {
-    let decoded = |word: Bound<'_, PyAny>| {
-        argv.py().import("os")?.call_method1("fsdecode", (word,))?.extract()
-    };
-    let words: Vec<Bound<'_, PyAny>> = argv.extract()?;
-    words.into_iter().map(|word| word.extract().or_else(|_| decoded(word))).collect()
+    argv.extract::<Vec<Bound<'_, PyAny>>>()?.iter().map(word).collect()
+}
+
+fn variables(changes: &Bound<'_, PyDict>) -> PyResult<Env> {
+    let value = |it: Bound<'_, PyAny>| (!it.is_none()).then(|| word(&it)).transpose();
+    changes.iter().map(|(name, it)| Ok((word(&name)?, value(it)?))).collect()
 }

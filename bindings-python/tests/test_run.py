@@ -19,9 +19,24 @@ def test_arguments_may_be_paths_or_bytes_and_input_any_bytes(tmp_path):
     assert outcap.run(["true"], env=os.environ)["status"]["success"]
 
 
+def test_a_variable_that_is_not_utf8_reaches_the_command_as_it_is():
+    env = {"A": os.fsdecode(b"caf\xe9")}
+    reply = outcap.run(["sh", "-c", 'printf "$A" | od -An -tx1'], env=env)
+    assert reply["data"]["stdout"].split() == ["63", "61", "66", "e9"]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="its file names are UTF-8")
+def test_a_command_runs_in_a_folder_whose_name_is_not_utf8(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    folder.mkdir()
+    outcap.run(["touch", "here"], cwd=folder)
+    assert (folder / "here").exists()
+
+
 @pytest.mark.parametrize(
     ("argv", "options", "code"),
     [
+        (["true"], {"env": {"A": "\ud800"}}, "INVALID_OPTION"),
         ("echo hi", {}, "INVALID_ARGUMENT"),
         (b"ls", {}, "INVALID_ARGUMENT"),
         ([], {}, "INVALID_ARGUMENT"),

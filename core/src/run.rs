@@ -1,6 +1,5 @@
 //! Runs a command and fits its output.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -12,7 +11,7 @@ use crate::fit::{FitOptions, Output, Reply, Status};
 use crate::option_set;
 use crate::options::{Kind, OptionValue};
 use crate::process::{
-    Cancel, Command, Echo, Ending, Event, Exit, Input, Process, Stop, signal_name,
+    Cancel, Command, Echo, Ending, Env, Event, Exit, Input, Process, Stop, signal_name,
 };
 use crate::text::Masker;
 
@@ -22,7 +21,7 @@ option_set! {
         /// The folder to run in
         cwd: Option<PathBuf> = None,
         /// Changes to the environment
-        env: BTreeMap<String, Option<String>> = BTreeMap::new(),
+        env: Env = Env::new(),
         /// What the command reads on stdin [default: nothing]
         input: Input = Input::Null,
         /// End the command after this many milliseconds

@@ -6,6 +6,7 @@ mod value;
 use serde_json::{Map, Value};
 
 use crate::error::{Result, codes};
+pub(crate) use value::variables;
 pub use value::{Kind, OptionValue};
 
 /// How a caller spells the names of options.

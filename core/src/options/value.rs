@@ -1,6 +1,7 @@
 //! The types that an option can have.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -70,7 +71,14 @@ values! {
     String, Text, deserialize;
     PathBuf, Text, deserialize;
     Vec<String>, List, deserialize;
-    BTreeMap<String, Option<String>>, Map, deserialize;
+    BTreeMap<OsString, Option<OsString>>, Map, |value| deserialize(value).map(variables);
+}
+
+/// Changes to an environment, from text.
+pub(crate) fn variables(
+    changes: BTreeMap<String, Option<String>>,
+) -> BTreeMap<OsString, Option<OsString>> {
+    changes.into_iter().map(|(name, value)| (name.into(), value.map(Into::into))).collect()
 }
 
 fn deserialize<T: serde::de::DeserializeOwned>(value: &Value) -> Option<T> {

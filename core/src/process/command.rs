@@ -20,6 +20,9 @@ const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const TERMINAL_ENV: [(&str, &str); 3] =
     [("TERM", "xterm-256color"), ("PAGER", "cat"), ("GIT_PAGER", "cat")];
 
+/// Changes to the host's environment. `None` removes a variable.
+pub type Env = BTreeMap<OsString, Option<OsString>>;
+
 /// What a command reads on its stdin.
 #[derive(Clone, Debug, Default)]
 pub enum Input {
@@ -41,8 +44,8 @@ pub struct Command {
     pub argv: Vec<OsString>,
     /// The folder to run in.
     pub cwd: Option<PathBuf>,
-    /// Changes to the host's environment. `None` removes a variable.
-    pub env: BTreeMap<String, Option<String>>,
+    /// Changes to the host's environment.
+    pub env: Env,
     /// Its stdin.
     pub input: Input,
     /// Whether both streams go to one pseudo-terminal, whose bytes count as stdout.
@@ -100,7 +103,7 @@ impl Command {
     }
 
     fn entries(&self, variables: Vec<(OsString, OsString)>) -> Result<Vec<CString>> {
-        if self.env.keys().any(|name| name.is_empty() || name.contains('=')) {
+        if self.env.keys().any(|name| name.is_empty() || name.as_encoded_bytes().contains(&b'=')) {
             return Err(codes::invalid_option("env", "keyed by names, which hold no '='"));
         }
         let entries = variables.into_iter().map(|(mut entry, value)| {

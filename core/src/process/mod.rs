@@ -8,7 +8,7 @@ mod supervise;
 
 pub use crate::sys::child::{Exit, signal_name};
 pub use cancel::Cancel;
-pub use command::{Command, Input};
+pub use command::{Command, Env, Input};
 pub(crate) use echo::Echo;
 pub(crate) use shown::Shown;
 pub(crate) use supervise::COLUMNS;

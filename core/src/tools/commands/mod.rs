@@ -17,7 +17,7 @@ use super::retrieval::Arguments;
 use super::{Route, SharedSections, Tools, ToolsOptions, feed, lock};
 use crate::error::{Result, codes, without_position};
 use crate::help;
-use crate::options::nearest;
+use crate::options::{nearest, variables};
 use crate::process::{Command, Input};
 use config::Declared;
 use watch::Watches;
@@ -112,7 +112,8 @@ impl Commands {
         let arguments = self.tools.forwarded(tool, arguments);
         let command = match &self.source {
             Source::Help { model, program } => {
-                let env = [(CALL_VARIABLE.into(), Some(std::process::id().to_string()))].into();
+                let env =
+                    [(CALL_VARIABLE.into(), Some(std::process::id().to_string().into()))].into();
                 Command {
                     env,
                     ..Command::new([program.clone(), model.argv(tool, &arguments)?].concat())
@@ -121,7 +122,7 @@ impl Commands {
             Source::Declared(tools) => match tools.iter().find(|it| it.name == tool) {
                 Some(declared) => Command {
                     cwd: Some(declared.cwd.clone()),
-                    env: declared.env.clone(),
+                    env: variables(declared.env.clone()),
                     timeout: declared.timeout_ms.map(|ms| Duration::from_millis(ms.get())),
                     ..Command::new(declared.parameters.fill(&declared.argv, &arguments)?)
                 },

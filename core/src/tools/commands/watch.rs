@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use super::config::Watched;
 use crate::capture::{Capture, CommandId, Line};
 use crate::error::{Result, codes};
+use crate::options::variables;
 use crate::process::{Cancel, Command, Event, Process};
 use crate::text::CleanOptions;
 use crate::tools::feed::Feed;
@@ -26,7 +27,7 @@ impl Watches {
             let feed = || Feed::new(capture, &watched.section, source, clean);
             let (feeds, capture, title) =
                 ([feed()?, feed()?], capture.clone(), watched.section.clone());
-            let (cwd, env) = (Some(watched.cwd.clone()), watched.env.clone());
+            let (cwd, env) = (Some(watched.cwd.clone()), variables(watched.env.clone()));
             let cancel = Some(watches.cancel.clone());
             let command = Command { cwd, env, cancel, ..Command::new(&watched.argv) };
             let thread = thread::Builder::new().name("outcap-watch".into()).spawn(move || {
