@@ -1,5 +1,6 @@
 'use strict';
 
+const { execFileSync } = require('node:child_process');
 const { mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const outcap = require('outcap');
 
@@ -77,6 +78,14 @@ require('./timer').main({
     };
     return [work, (counted) => counted === text.split('\n').length - 1];
   },
+  query: (id, dir, filter, total) => [
+    () => outcap.query(id, filter, { dir }),
+    (reply) => reply.data.length === Number(total),
+  ],
+  query_by_jq: (path, filter, total) => [
+    () => parse(execFileSync('jq', ['-c', filter, path], { encoding: 'utf8' })),
+    (found) => found.length === Number(total),
+  ],
   small: () => [() => outcap.fit(SMALL), (reply) => reply.data.id === SMALL.id],
   small_by_hand: () => [() => Buffer.byteLength(JSON.stringify(SMALL)) <= 8192, Boolean],
 });

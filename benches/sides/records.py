@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -82,6 +83,18 @@ def text_by_hand(path: str) -> Job:
     return work, lambda counted: counted == lines.count("\n")
 
 
+def query(id: str, dir: str, filter: str, total: str) -> Job:
+    return lambda: outcap.query(id, filter, dir=dir), lambda reply: len(reply["data"]) == int(total)
+
+
+def query_by_jq(path: str, filter: str, total: str) -> Job:
+    def work() -> list[object]:
+        printed = subprocess.check_output(["jq", "-c", filter, path])
+        return [json.loads(line) for line in printed.splitlines()]
+
+    return work, lambda found: len(found) == int(total)
+
+
 def small() -> Job:
     return lambda: outcap.fit(SMALL), lambda reply: reply["data"] == SMALL
 
@@ -90,9 +103,5 @@ def small_by_hand() -> Job:
     return lambda: len(json.dumps(SMALL).encode()) <= 8192, bool
 
 
-main(
-    {
-        job.__name__: job
-        for job in (values, text, values_by_hand, text_by_hand, small, small_by_hand)
-    }
-)
+JOBS = (values, text, values_by_hand, text_by_hand, query, query_by_jq, small, small_by_hand)
+main({job.__name__: job for job in JOBS})

@@ -92,6 +92,10 @@ def querying(path: Path, settings: Settings) -> Iterator[Row]:
 
         ours = Side([OUTCAP, "query", id, filter, "--dir", kept], check)
         yield Row(f"query: {work}", "CLI", size, "jq", ours, Side(peer, check))
+        for name, side in [("Node", node), ("Python", python)] if work == "select" else []:
+            ours = side("records", "query", id, kept, filter, len(expected))
+            theirs = side("records", "query_by_jq", path, each, len(expected))
+            yield Row(f"query: {work}", name, size, "jq as a child", ours, theirs)
     shutil.rmtree(kept)
 
 
