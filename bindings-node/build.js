@@ -1,4 +1,4 @@
-// Builds the addon with cargo, and puts it where lib/native.js looks for it.
+// Builds the addon and the filter program with cargo, and puts them where lib/native.js looks.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
@@ -18,8 +18,16 @@ if (cargo.status !== 0) {
 }
 
 const messages = cargo.stdout.trim().split('\n').map((line) => JSON.parse(line));
-const [library] = messages.findLast((message) => message.target?.name === 'outcap_node').filenames;
-const addon = join(__dirname, `outcap.${process.platform}-${process.arch}.node`);
-// Writing over an addon that some process has loaded would crash that process.
-copyFileSync(library, `${addon}.tmp`);
-renameSync(`${addon}.tmp`, addon);
+
+/** @type {(target: string, name: string) => void} */
+function place(target, name) {
+  const [built] = messages.findLast((message) => message.target?.name === target).filenames;
+  const path = join(__dirname, name);
+  // Writing over a file that some process has loaded would crash that process.
+  copyFileSync(built, `${path}.tmp`);
+  renameSync(`${path}.tmp`, path);
+}
+
+const platform = `${process.platform}-${process.arch}`;
+place('outcap_node', `outcap.${platform}.node`);
+place('outcap-filter', `outcap-filter.${platform}`);

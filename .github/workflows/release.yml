@@ -37,7 +37,7 @@ jobs:
           .venv/bin/maturin build --release --out dist
           make install PREFIX=/usr/local DESTDIR="$PWD/staged"
           tar -czf "dist/outcap-$PLATFORM.tar.gz" -C staged/usr/local .
-          cp bindings-node/*.node dist/
+          cp bindings-node/*.node bindings-node/outcap-filter.* dist/
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
@@ -55,7 +55,9 @@ jobs:
       - name: Package the sdist, and one npm tarball with every platform's addon
         run: |
           pipx run maturin sdist --out dist
-          mv dist/*.node bindings-node/
+          # An artifact keeps no permissions.
+          chmod +x dist/outcap-filter.*
+          mv dist/*.node dist/outcap-filter.* bindings-node/
           # `npm pack` would run `prepare`, and replace an addon with one built here.
           npm pkg delete scripts.prepare
           npm pack --pack-destination dist . ./mcp-server

@@ -19,5 +19,5 @@ function load() {
 /** The functions of src/. Each module here declares the types of those that it calls. */
 module.exports = load();
 
-// Filters run in the `outcap` command, which is this Node on this package.
-module.exports.setCommand([process.execPath, `${__dirname}/../bin/outcap.js`]);
+const root = `${__dirname}/..`;
+module.exports.setCommand(`${root}/outcap-filter.${platform}`, [process.execPath, `${root}/bin/outcap.js`]);

@@ -5,16 +5,19 @@ use napi::{Env, Unknown};
 use napi_derive::napi;
 use outcap::process::Command;
 use outcap::query::Query;
+use outcap::sys::child::is_executable;
 
 use crate::boundary::{enter, options, pack, string};
 use crate::run::{Runner, on_own_thread};
 
-/// Says that `argv` starts the `outcap` command.
+/// Says that `program` runs filters. If it has lost its permission to execute, as it does in some
+/// archives, `script` starts the whole `outcap` command in Node.
 #[napi]
-pub fn set_command(argv: Vec<String>) {
+pub fn set_command(program: String, script: Vec<String>) {
     // The host's own flags, such as --inspect, are not for the child; and Electron must act as Node.
-    let env = [("NODE_OPTIONS", None), ("ELECTRON_RUN_AS_NODE", Some("1".to_owned()))];
+    let env = [("NODE_OPTIONS", None), ("ELECTRON_RUN_AS_NODE", Some("1"))];
     let env = env.map(|(name, value)| (name.into(), value.map(Into::into))).into();
+    let argv = if is_executable(program.as_ref()) { vec![program] } else { script };
     outcap::filter::set_command(Command { env, ..Command::new(argv) });
 }
 

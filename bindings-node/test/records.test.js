@@ -1,6 +1,8 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const { chmodSync, cpSync } = require('node:fs');
 const { readdirSync } = require('node:fs');
 const { Readable } = require('node:stream');
 const { test } = require('node:test');
@@ -54,10 +56,13 @@ test('a signal ends a query', async (t) => {
   await assert.rejects(outcap.query(id, 'repeat(1) | empty', options), { code: 'CANCELLED' });
 });
 
-test("the host's own Node flags do not reach the filter", (t) => {
-  process.env.NODE_OPTIONS = '--require ./missing.js';
-  t.after(() => delete process.env.NODE_OPTIONS);
-  assert.deepEqual(outcap.fit([1, 2], { dir: tempDir(t), jqFilter: 'add' }).data, [3]);
+test("a filter program that may not execute gives way to Node, without the host's flags", (t) => {
+  const copy = tempDir(t);
+  cpSync(`${__dirname}/..`, copy, { recursive: true });
+  chmodSync(`${copy}/outcap-filter.${process.platform}-${process.arch}`, 0o644);
+  const script = `process.env.NODE_OPTIONS = '--require ./missing.js';
+    console.log(require('./lib').fit([1, 2], { dir: 'store', jqFilter: 'add' }).data.join());`;
+  assert.equal(execFileSync(process.execPath, ['-e', script], { cwd: copy, encoding: 'utf8' }), '3\n');
 });
 
 test('an ArrayBuffer is bytes, as a Uint8Array is', async () => {

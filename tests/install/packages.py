@@ -83,6 +83,9 @@ def test_npm(source, tarball, tmp_path):
         check_reply(call("node", name, cwd=tmp_path, rust=False))
     check_command(tmp_path / "node_modules/.bin/outcap", tmp_path)
 
+    (program,) = (tmp_path / "node_modules/outcap").rglob("outcap-filter.*")
+    assert os.access(program, os.X_OK)
+
     (addon,) = (tmp_path / "node_modules/outcap").rglob("*.node")
     for spoil in [lambda: addon.write_text("not a library"), addon.unlink]:
         spoil()
