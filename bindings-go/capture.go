@@ -6,7 +6,6 @@ import "C"
 import (
 	"context"
 	"encoding/json"
-	"sync/atomic"
 
 	"outcap/opt"
 )
@@ -85,8 +84,7 @@ func (r *Result) MarshalJSON() ([]byte, error) { return []byte(r.json), nil }
 // Execute calls fn with a log of its own, which shows nothing and has this capture's secrets. The
 // context that fn gets leads [Log.In] and this capture's [Log.Handler] there too.
 //
-// An error of fn is a part of the result, and not an error of Execute. What the log is told after
-// the call is shown as this capture would show it, with the call's secrets masked.
+// An error of fn is a part of the result, and not an error of Execute.
 func (c *Capture) Execute(
 	ctx context.Context, fn func(context.Context, *Log) error, options ...opt.Option,
 ) (*Result, error) {
@@ -100,9 +98,8 @@ func (c *Capture) Execute(
 	if err != nil {
 		return nil, err
 	}
-	// A goroutine may keep the log, so the collector frees it. The result empties it.
-	call.key, call.hasReturned = c.key, new(atomic.Bool)
-	defer call.hasReturned.Store(true)
+	defer call.Close()
+	call.key = c.key
 
 	var thrown []byte
 	returned := fn(call.Context(ctx), &call.Log)

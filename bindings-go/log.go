@@ -11,7 +11,6 @@ import "C"
 
 import (
 	"context"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"outcap/opt"
@@ -37,8 +36,6 @@ type Log struct {
 	handle  *handle[*C.outcap_capture]
 	command C.uint64_t
 	key     logKey
-	// Nil unless the log belongs to a call of Execute.
-	hasReturned *atomic.Bool
 }
 
 // A logKey is the context key of all the logs that stem from one capture, so that what is said to
@@ -51,11 +48,10 @@ func (l *Log) Context(ctx context.Context) context.Context { return context.With
 // In gives the command or call of this capture that ctx leads to. If there is none, or the call has
 // returned, it gives l.
 func (l *Log) In(ctx context.Context) *Log {
-	current, ok := ctx.Value(l.key).(*Log)
-	if !ok || current.handle.isClosed.Load() || current.hasReturned != nil && current.hasReturned.Load() {
-		return l
+	if current, ok := ctx.Value(l.key).(*Log); ok && !current.handle.isClosed.Load() {
+		return current
 	}
-	return current
+	return l
 }
 
 func (l *Log) say(kind Kind, text string) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::Result;
-use crate::json::{Event, Scanner, Str, write_string};
+use crate::json::{Event, MAX_DEPTH, Scanner, Str, write_string};
 
 /// Which parts of a value to open. Whatever it does not name stays text, however large or deep.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub enum Shape {
     Object(&'static [(&'static str, Shape)]),
     /// An array, and how to open its elements.
     List(&'static Shape),
-    /// Everything.
+    /// Everything, down to the limit on depth.
     Open,
     /// Nothing.
     Closed,
@@ -66,6 +66,7 @@ impl<'a> Node<'a> {
     ) -> Result<Self> {
         let start = scanner.span().start;
         let mut node = Self { text: "", children: Vec::new(), key: None, string: None };
+        let shape = if scanner.depth() > MAX_DEPTH { Shape::Closed } else { shape };
         match (first, shape) {
             (Event::String(string), _) => node.string = Some(string),
             (Event::StartObject, Shape::Object(_) | Shape::Open) => {

@@ -266,7 +266,11 @@ fn results_of_any_depth_are_masked_and_bounded() {
     let tools = Tools::new(options(&dir, json!({ "secrets": ["hunter2"] }))).unwrap();
     let mut proxy = Proxy::new(tools.into(), "other").unwrap();
     proxy.client_wrote(&line(json!({ "id": 0, "method": "tools/list" })));
-    proxy.server_wrote(&line(json!({ "id": 0, "result": { "tools": [] } })));
+    let schema = format!("{}{{}}{}", r#"{"not":"#.repeat(1000), "}".repeat(1000));
+    let tools = format!(r#"{{"tools":[{{"name":"deep","outputSchema":{schema}}}]}}"#);
+    let list = format!("{{\"jsonrpc\":\"2.0\",\"id\":0,\"result\":{tools}}}\n");
+    let listed = String::from_utf8(for_client(proxy.server_wrote(list.as_bytes()))).unwrap();
+    assert!(listed.contains(&format!("\"anyOf\":[{schema},")) && listed.contains("read_output"));
     let mut answer = |id: u32, depth| {
         let tree = format!("{}\"hunter2\"{}", "{\"a\":[".repeat(depth), "]}".repeat(depth));
         let request =
