@@ -154,8 +154,9 @@ impl Tools {
         let (added, Ok(node)) = (self.added_to(tool), Node::parse(arguments, Shape::FLAT)) else {
             return Ok(None);
         };
-        let value =
-            |name: &str| Some((name.to_owned(), serde_json::from_str(node.get(name)?.text).ok()?));
+        // What serde_json cannot hold, such as 1e999, stands as a list, which no option takes.
+        let read = |json| serde_json::from_str(json).unwrap_or(Value::Array(Vec::new()));
+        let value = |name: &str| Some((name.to_owned(), read(node.get(name)?.text)));
         let given: Map<String, Value> = added.into_iter().filter_map(value).collect();
         if given.is_empty() {
             return Ok(None);

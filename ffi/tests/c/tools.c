@@ -23,6 +23,9 @@ int main(void) {
     OK(outcap_tools_intercept, tools, S("read_output"), S("{\"limit\":1}"), NULL, &is_answered, &json);
     CHECK(!is_answered && buffer_is(json, "{\"limit\":1}"));
 
+    OK(outcap_tools_intercept, tools, S("ids"), S("{\"limit\":1e999}"), NULL, &is_answered, &json);
+    CHECK(is_answered && buffer_has(json, "INVALID_ARGUMENT"));
+
     outcap_str arguments = S("{\"a\":1,\"offset\":1}");
     outcap_str result = S("{\"content\":[{\"type\":\"text\",\"text\":\"[11,22]\"}]}");
     OK(outcap_tools_intercept, tools, S("ids"), arguments, NULL, &is_answered, &json);
