@@ -39,15 +39,7 @@ impl Run {
         let argv = words(argv)
             .map_err(|_| raise(py, &codes::invalid_argument("argv", "a list of strings")))?;
         let mut options: RunOptions = boundary::options(keywords)?;
-        // Options cross as JSON, which cannot carry the bytes that Python keeps as lone surrogates.
-        if options.cwd.is_some() {
-            let cwd = word(&keywords.as_any().get_item("cwd")?);
-            options.cwd = cwd.map(Into::into).ok().or(options.cwd);
-        }
-        if !options.env.is_empty() {
-            options.env = variables(keywords.as_any().get_item("env")?.cast()?)
-                .map_err(|_| raise(py, &codes::invalid_option("env", Env::expected())))?;
-        }
+        restore_bytes(&mut options, keywords)?;
         if let Some(input) = input {
             let wrong = || raise(py, &codes::invalid_option("input", "a string or bytes"));
             options.input = Input::Bytes(boundary::bytes(input)?.ok_or_else(wrong)?.into());
@@ -93,7 +85,27 @@ fn words(argv: &Bound<'_, PyAny>) -> PyResult<Vec<OsString>> {
     argv.extract::<Vec<Bound<'_, PyAny>>>()?.iter().map(word).collect()
 }
 
-fn variables(changes: &Bound<'_, PyDict>) -> PyResult<Env> {
-    let value = |it: Bound<'_, PyAny>| (!it.is_none()).then(|| word(&it)).transpose();
-    changes.iter().map(|(name, it)| Ok((word(&name)?, value(it)?))).collect()
+/// Options cross as JSON, which cannot carry the bytes that Python keeps as lone surrogates. This
+/// reads again those that a command sees.
+fn restore_bytes(options: &mut RunOptions, keywords: &Bound<'_, PyAny>) -> PyResult<()> {
+    // The options have been checked, so what is no word is a member of an enum.
+    let exact = |it: Bound<'_, PyAny>| word(&it).or_else(|_| word(&it.getattr("value")?));
+    let wrong = |name, expected| raise(keywords.py(), &codes::invalid_option(name, expected));
+    if options.cwd.is_some() {
+        let cwd = exact(keywords.get_item("cwd")?).map_err(|_| wrong("cwd", "a path".into()))?;
+        options.cwd = Some(cwd.into());
+    }
+    if !options.env.is_empty() {
+        let changes = keywords.get_item("env")?.cast_into::<PyDict>()?.into_iter();
+        let value = |it: Bound<'_, PyAny>| (!it.is_none()).then(|| exact(it)).transpose();
+        let env: PyResult<Env> = changes.map(|(name, it)| Ok((exact(name)?, value(it)?))).collect();
+        options.env = env.map_err(|_| wrong("env", Env::expected()))?;
+    }
+    let secrets = &mut options.fit.clean.secrets;
+    if secrets.iter().any(|secret| secret.contains(char::REPLACEMENT_CHARACTER)) {
+        // The command prints the bytes, and they decode to other text than the surrogates did.
+        let given = keywords.get_item("secrets")?.try_iter()?.filter_map(|it| exact(it.ok()?).ok());
+        secrets.extend(given.map(|bytes| bytes.to_string_lossy().into_owned()));
+    }
+    Ok(())
 }

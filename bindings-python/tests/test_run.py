@@ -1,4 +1,5 @@
 import asyncio
+import enum
 import gc
 import os
 import signal
@@ -23,6 +24,18 @@ def test_a_variable_that_is_not_utf8_reaches_the_command_as_it_is():
     env = {"A": os.fsdecode(b"caf\xe9")}
     reply = outcap.run(["sh", "-c", 'printf "$A" | od -An -tx1'], env=env)
     assert reply["data"]["stdout"].split() == ["63", "61", "66", "e9"]
+
+
+@pytest.mark.parametrize("secret", [os.fsdecode(b"caf\xe9\xb0-token"), "pw\udcc3\udca9-token"])
+def test_a_secret_that_is_not_utf8_is_masked(secret):
+    argv = ["sh", "-c", 'echo "$T and $0 are set for this command"', secret]
+    reply = outcap.run(argv, env={"T": secret}, secrets=[secret])
+    assert reply["data"]["stdout"] == "*** and *** are set for this command\n"
+
+
+def test_a_variable_may_be_a_member_of_an_enum():
+    mode = enum.Enum("Mode", {"FAST": "fast"}).FAST
+    assert outcap.run(["printenv", "A"], env={"A": mode})["data"]["stdout"] == "fast\n"
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="its file names are UTF-8")
