@@ -84,32 +84,35 @@ func (r *Result) MarshalJSON() ([]byte, error) { return []byte(r.json), nil }
 // Execute calls fn with a log of its own, which shows nothing and has this capture's secrets. The
 // context that fn gets leads [Log.In] and this capture's [Log.Handler] there too.
 //
-// An error of fn is a part of the result, and not an error of Execute.
+// An error of fn is a part of the result, and not an error of Execute. What the log is told after
+// the call goes where it would have gone without the call, with the call's secrets masked.
 func (c *Capture) Execute(
 	ctx context.Context, fn func(context.Context, *Log) error, options ...opt.Option,
 ) (*Result, error) {
-	settings := encode(options)
-	call, err := get(c.In(ctx).handle.alone, func(outer *C.outcap_capture) (*Capture, error) {
+	settings, outer := encode(options), c.In(ctx)
+	var own *Capture
+	err := outer.speak(func(_ *Log, around *C.outcap_capture) (err error) {
 		var made *C.outcap_capture
 		var failure *C.outcap_error
-		C.outcap_capture_execute(outer, settings, &made, &failure)
-		return takeCapture(made, failure)
+		C.outcap_capture_execute(around, settings, &made, &failure)
+		own, err = takeCapture(made, failure)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	defer call.Close()
-	call.key = c.key
+	defer own.Close()
+	own.key, own.call = c.key, &call{outer, settings}
 
 	var thrown []byte
-	returned := fn(call.Context(ctx), &call.Log)
+	returned := fn(own.Context(ctx), &own.Log)
 	if structured := AsError(returned); structured != nil {
 		thrown = marshalWithin(struct {
 			Type string `json:"type"`
 			*errorFields
 		}{errorType(returned), (*errorFields)(structured)}, maxDepth)
 	}
-	text, err := get(call.handle.alone, func(capture *C.outcap_capture) (string, error) {
+	text, err := get(own.handle.last, func(capture *C.outcap_capture) (string, error) {
 		var buffer *C.outcap_buffer
 		var failure *C.outcap_error
 		C.outcap_capture_result(capture, lend(thrown), &buffer, &failure)

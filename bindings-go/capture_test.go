@@ -147,21 +147,46 @@ func TestAFailedCallKeepsItsOutputAndItsError(t *testing.T) {
 	has(t, jsonOf(result), `{"code":"GONE","message":"show: No task","guidance":"List them"`)
 }
 
-func TestWhatACallsLogIsToldLaterIsShown(t *testing.T) {
-	capture := must(outcap.NewCapture())
-	defer capture.Close()
-	prints := must(outcap.CapturePrints(t.Context(), func(ctx context.Context) error {
-		var kept *outcap.Log
+func TestWhatIsSaidAfterACallGoesToTheLogAroundIt(t *testing.T) {
+	capture := silent(t)
+	var kept *outcap.Log
+	result := must(capture.Execute(t.Context(), func(ctx context.Context, _ *outcap.Log) error {
 		must(capture.Execute(ctx, func(_ context.Context, log *outcap.Log) error {
-			kept = log
-			log.Raw("in the result")
+			kept = log.Command("step")
 			return nil
-		}, opt.Secrets("hunter2")))
-		kept.Raw("late hunter2")
+		}, opt.Secrets("inner-key")))
+		kept.Raw("late inner-key")
+		return nil
+	}, opt.Secrets("outer-key")))
+	has(t, jsonOf(result), "late ***")
+	equal(t, must(capture.Render("")), "")
+
+	kept.Raw("inner-key outer-key")
+	kept.Command("more").Say(outcap.KindRaw, "outer-key")
+	must(io.WriteString(kept.Writer(outcap.KindRaw), "inner-key\n"))
+	equal(t, must(capture.Render("")), "*** ***\n***\n***\n")
+	equal(t, second(kept.Render("")), outcap.ErrClosed)
+}
+
+func TestEachMessageThatRacesWithTheEndOfACallIsKeptOnce(t *testing.T) {
+	capture := silent(t)
+	var all sync.WaitGroup
+	result := must(capture.Execute(t.Context(), func(_ context.Context, log *outcap.Log) error {
+		started := make(chan struct{})
+		all.Add(1)
+		go func() {
+			defer all.Done()
+			for n := range 5000 {
+				if log.Info("tick"); n == 100 {
+					close(started)
+				}
+			}
+		}()
+		<-started
 		return nil
 	}))
-	defer prints.Close()
-	equal(t, prints.String(), "[stdout]\nlate ***\n")
+	all.Wait()
+	equal(t, strings.Count(jsonOf(result)+must(capture.Render("")), "tick"), 5000)
 }
 
 func TestALargeCaptureIsDigested(t *testing.T) {

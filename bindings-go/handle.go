@@ -4,7 +4,6 @@ import (
 	"errors"
 	"runtime"
 	"sync"
-	"sync/atomic"
 )
 
 // ErrClosed is the error of a call on something that has been closed.
@@ -17,7 +16,7 @@ type handle[P any] struct {
 	pointer  P
 	free     func(P)
 	cleanup  runtime.Cleanup
-	isClosed atomic.Bool
+	isClosed bool
 }
 
 func newHandle[P any](pointer P, free func(P)) *handle[P] {
@@ -42,7 +41,7 @@ func (h *handle[P]) alone(call func(P) error) error {
 }
 
 func (h *handle[P]) use(call func(P) error) error {
-	if h.isClosed.Load() {
+	if h.isClosed {
 		return ErrClosed
 	}
 	return call(h.pointer)
@@ -50,18 +49,24 @@ func (h *handle[P]) use(call func(P) error) error {
 
 // close does nothing the second time.
 func (h *handle[P]) close() error {
-	_ = h.alone(func(pointer P) error {
-		var none P
-		h.isClosed.Store(true)
-		h.cleanup.Stop()
-		h.free(pointer)
-		h.pointer = none
-		return nil
-	})
+	_ = h.last(func(P) error { return nil })
 	return nil
 }
 
-// get runs a call that has a result, under a handle's shared or alone.
+// last runs call and closes, with no other call between the two.
+func (h *handle[P]) last(call func(P) error) error {
+	return h.alone(func(pointer P) error {
+		var none P
+		err := call(pointer)
+		h.isClosed = true
+		h.cleanup.Stop()
+		h.free(pointer)
+		h.pointer = none
+		return err
+	})
+}
+
+// get runs a call that has a result, under a handle's shared, alone or last.
 func get[P, T any](under func(func(P) error) error, call func(P) (T, error)) (result T, err error) {
 	err = under(func(pointer P) error {
 		result, err = call(pointer)

@@ -11,7 +11,7 @@ import "C"
 
 import (
 	"context"
-	"unicode/utf8"
+	"strings"
 
 	"outcap/opt"
 )
@@ -36,6 +36,30 @@ type Log struct {
 	handle  *handle[*C.outcap_capture]
 	command C.uint64_t
 	key     logKey
+	// Nil unless the log belongs to a call of Execute.
+	call *call
+}
+
+// A call is what the log of [Capture.Execute] needs for events that come after it has returned.
+type call struct {
+	outer   *Log
+	options C.outcap_str
+}
+
+// speak runs use on this log or, if its call has returned, on the log around that call, which then
+// gains the call's secrets.
+func (l *Log) speak(use func(*Log, *C.outcap_capture) error) error {
+	err := l.handle.alone(func(capture *C.outcap_capture) error { return use(l, capture) })
+	if err != ErrClosed || l.call == nil {
+		return err
+	}
+	return l.call.outer.speak(func(open *Log, capture *C.outcap_capture) error {
+		var failure *C.outcap_error
+		if C.outcap_capture_add_secrets(capture, l.call.options, &failure) != C.OUTCAP_OK {
+			return takeError(failure)
+		}
+		return use(open, capture)
+	})
 }
 
 // A logKey is the context key of all the logs that stem from one capture, so that what is said to
@@ -45,10 +69,9 @@ type logKey struct{ origin *handle[*C.outcap_capture] }
 // Context gives a context that leads [Log.In] and [Log.Handler] to this log.
 func (l *Log) Context(ctx context.Context) context.Context { return context.WithValue(ctx, l.key, l) }
 
-// In gives the command or call of this capture that ctx leads to. If there is none, or the call has
-// returned, it gives l.
+// In gives the command or call of this capture that ctx leads to. If there is none, it gives l.
 func (l *Log) In(ctx context.Context) *Log {
-	if current, ok := ctx.Value(l.key).(*Log); ok && !current.handle.isClosed.Load() {
+	if current, ok := ctx.Value(l.key).(*Log); ok {
 		return current
 	}
 	return l
@@ -60,8 +83,9 @@ func (l *Log) say(kind Kind, text string) {
 	h.lock.Lock()
 	status := C.outcap_capture_say(h.pointer, l.command, C.uint32_t(kind), lend(text), nil)
 	h.lock.Unlock()
-	if status != C.OUTCAP_OK && !utf8.ValidString(text) {
-		l.say(kind, mend(text))
+	if status != C.OUTCAP_OK {
+		// The text is not UTF-8, or it is late. The copy keeps the caller's own off the heap.
+		l.add(labelled(kind, ""), strings.Clone(text))
 	}
 }
 
@@ -74,9 +98,10 @@ func (l *Log) add(event C.outcap_event, value any) {
 	} else {
 		event.json = lend(marshalWithin(value, maxDepth))
 	}
-	event.command = l.command
-	_ = l.handle.alone(func(capture *C.outcap_capture) error {
+	_ = l.speak(func(open *Log, capture *C.outcap_capture) error {
 		var failure *C.outcap_error
+		event := event
+		event.command = open.command
 		if C.outcap_capture_add(capture, event, &failure) != C.OUTCAP_OK {
 			// Only a value's own JSON, or an option, can be refused. The reason stands in for it.
 			event.text, event.json = lend(unreadable(takeError(failure))), C.outcap_str{}
@@ -146,9 +171,10 @@ func (l *Log) Block(title string, content any) { l.add(labelled(C.OUTCAP_SECTION
 // Command starts a command inside this log. It needs no end, and lasts until it is released.
 func (l *Log) Command(name string) *Log {
 	child := *l
-	_ = l.handle.alone(func(capture *C.outcap_capture) error {
+	_ = l.speak(func(open *Log, capture *C.outcap_capture) error {
 		var command C.uint64_t
-		C.outcap_capture_command(capture, l.command, lend(mend(name)), &command, nil)
+		C.outcap_capture_command(capture, open.command, lend(mend(name)), &command, nil)
+		child = *open
 		child.command = command
 		return nil
 	})

@@ -24,7 +24,7 @@ func (l *Log) Section(title string) Section {
 
 // Describe sets the description that a list of sections shows, unless it is empty.
 func (s Section) Describe(description string) Section {
-	_ = s.log.handle.alone(func(capture *C.outcap_capture) error {
+	_ = s.log.speak(func(_ *Log, capture *C.outcap_capture) error {
 		C.outcap_capture_section(capture, lend(s.title), lend(mend(description)), nil)
 		return nil
 	})

@@ -21,9 +21,9 @@ type writer struct {
 }
 
 func (l *Log) writer(like C.outcap_event) *writer {
-	like.command = l.command
-	w := &writer{capture: l.handle}
-	w.err = l.handle.alone(func(capture *C.outcap_capture) error {
+	w := &writer{}
+	w.err = l.speak(func(open *Log, capture *C.outcap_capture) error {
+		w.capture, like.command = open.handle, open.command
 		var made *C.outcap_writer
 		var failure *C.outcap_error
 		C.outcap_writer_new(capture, like, &made, &failure)

@@ -171,6 +171,12 @@ outcap_status outcap_capture_configure(const outcap_capture *capture,
                                        outcap_str options,
                                        outcap_error **error);
 
+// Masks the `secrets` of these options too, in what is said from now on. It ignores the other
+// options of `outcap_capture_execute`, so that a call's secrets can follow its late events.
+outcap_status outcap_capture_add_secrets(const outcap_capture *capture,
+                                         outcap_str options,
+                                         outcap_error **error);
+
 // `quiet`, `normal`, `verbose` or `debug`.
 outcap_str outcap_capture_verbosity(const outcap_capture *capture);
 

@@ -4,7 +4,9 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use outcap::Result;
-use outcap::capture::{Capture, CommandId, Event, Execution, Payload, SectionOptions, View};
+use outcap::capture::{
+    Capture, CommandId, Event, ExecuteOptions, Execution, Payload, SectionOptions, View,
+};
 use outcap::error::codes;
 use outcap::json;
 
@@ -47,6 +49,21 @@ pub extern "C" fn outcap_capture_configure(
 ) -> outcap_status {
     enter(error, || {
         core(capture)?.lock().display.configure(&options.options()?);
+        Ok(())
+    })
+}
+
+/// Masks the `secrets` of these options too, in what is said from now on. It ignores the other
+/// options of `outcap_capture_execute`, so that a call's secrets can follow its late events.
+#[unsafe(no_mangle)]
+pub extern "C" fn outcap_capture_add_secrets(
+    capture: Option<&outcap_capture>,
+    options: outcap_str,
+    error: Out<'_, outcap_error>,
+) -> outcap_status {
+    enter(error, || {
+        let options: ExecuteOptions = options.options()?;
+        core(capture)?.lock().add_secrets(&options.capture.secrets);
         Ok(())
     })
 }
