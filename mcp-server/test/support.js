@@ -92,7 +92,7 @@ function isGone(pid) {
 
 /** The ids of the children of a process that run a jq filter. */
 function filtersOf(pid) {
-  const { stdout } = spawnSync('pgrep', ['-P', String(pid), '-f', ' __filter ']);
+  const { stdout } = spawnSync('pgrep', ['-P', String(pid), '-f', 'outcap-filter']);
   return String(stdout).split('\n').filter(Boolean);
 }
 
