@@ -33,9 +33,9 @@ impl Run {
     fn new(
         argv: &Bound<'_, PyAny>,
         input: Option<&Bound<'_, PyAny>>,
-        keywords: &Bound<'_, PyDict>,
+        options: &Bound<'_, PyDict>,
     ) -> PyResult<Self> {
-        let py = argv.py();
+        let (py, keywords) = (argv.py(), options);
         let argv = words(argv)
             .map_err(|_| raise(py, &codes::invalid_argument("argv", "a list of strings")))?;
         let mut options: RunOptions = boundary::options(keywords)?;
