@@ -89,20 +89,21 @@ func (r *Result) MarshalJSON() ([]byte, error) { return []byte(r.json), nil }
 func (c *Capture) Execute(
 	ctx context.Context, fn func(context.Context, *Log) error, options ...opt.Option,
 ) (*Result, error) {
-	settings, outer := encode(options), c.In(ctx)
+	settings := encode(options)
 	var own *Capture
-	err := outer.speak(func(_ *Log, around *C.outcap_capture) (err error) {
+	err := c.In(ctx).speak(func(outer *Log, around *C.outcap_capture) (err error) {
 		var made *C.outcap_capture
 		var failure *C.outcap_error
 		C.outcap_capture_execute(around, settings, &made, &failure)
-		own, err = takeCapture(made, failure)
+		if own, err = takeCapture(made, failure); err == nil {
+			own.key, own.call = c.key, &call{outer, settings}
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer own.Close()
-	own.key, own.call = c.key, &call{outer, settings}
 
 	var thrown []byte
 	returned := fn(own.Context(ctx), &own.Log)

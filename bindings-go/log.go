@@ -100,7 +100,6 @@ func (l *Log) add(event C.outcap_event, value any) {
 	}
 	_ = l.speak(func(open *Log, capture *C.outcap_capture) error {
 		var failure *C.outcap_error
-		event := event
 		event.command = open.command
 		if C.outcap_capture_add(capture, event, &failure) != C.OUTCAP_OK {
 			// Only a value's own JSON, or an option, can be refused. The reason stands in for it.

@@ -2,8 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
-const { chmodSync, cpSync } = require('node:fs');
-const { readdirSync } = require('node:fs');
+const { chmodSync, cpSync, readdirSync } = require('node:fs');
 const { Readable } = require('node:stream');
 const { test } = require('node:test');
 const outcap = require('outcap');
